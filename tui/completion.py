@@ -17,7 +17,6 @@ from textquest.tui.things import holdings
 MOST = 50
 _LONGEST_NAME = 6
 """In words."""
-_FORMATS = ("md", "txt", "html", "json", "twee")
 
 
 class Completion(NamedTuple):
@@ -87,12 +86,17 @@ class Completer:
         def timelines() -> list[str]:
             return [timeline.name for timeline in self._session.timelines()]
 
+        def formats() -> Iterable[str]:
+            from textquest.engine.exports import FORMATS
+
+            return FORMATS
+
         return {
             **dict.fromkeys(("switch", "compare", "hide", "unhide"), timelines),
             **dict.fromkeys(("map", "walk"), lambda: map(self._atlas.name, self._atlas.places)),
             "items": lambda: (item.name for _, item in holdings(self._view)),
             "theme": theme_files,
-            "export": lambda: _FORMATS,
+            "export": formats,
         }
 
 

@@ -1,11 +1,12 @@
 """The map in sentences, for those who hear it or read it line by line."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
+from textquest.engine.world.atlas import Atlas
 from textquest.engine.world.view import ExitView, PlaceView, View
-from textquest.errors import CommandError
+from textquest.tui.things import places_named
 
 NEAREST = 12
 """How many places the map tells unless it is asked for them all."""
@@ -17,19 +18,17 @@ _Trail = dict[str, tuple[str, str]]
 
 def tell_map(view: View, wanted: str = "") -> list[str]:
     """A place to a line, the nearest first. `wanted` is `all`, or a part of the name of the places to tell."""
-    names, trail = _names(view), _trail(view)
-    by_id = {place.id: place for place in view.atlas}
-    others = [by_id[key] for key in dict.fromkeys([*trail, *by_id]) if key != view.place.id]
+    atlas = Atlas(view.atlas or (view.place,))
+    names, trail = {key: _spoken_name(atlas, key) for key in atlas.places}, _trail(view)
+    others = [atlas.places[key] for key in dict.fromkeys([*trail, *names]) if key != view.place.id]
     here = f"You are at {names[view.place.id]}. {_exits(view.place, names)}"
 
     def told(place: PlaceView) -> str:
         return f"{names[place.id]}, {_route(place.id, trail)}. {_exits(place, names)}"
 
     if wanted and wanted.lower() != "all":
-        found = [told(place) for place in others if wanted.casefold() in names[place.id].casefold()]
-        if found := [here] * (wanted.casefold() in names[view.place.id].casefold()) + found[:NEAREST]:
-            return found
-        raise CommandError(f"You have been to no place called “{wanted[:40]}”. /map tells those that you know.")
+        found = set(places_named(atlas, wanted))
+        return [here] * (view.place.id in found) + [told(place) for place in others if place.id in found][:NEAREST]
     if not others:
         return [here, "You have been nowhere else."]
     shown = others if wanted else others[:NEAREST]
@@ -38,14 +37,8 @@ def tell_map(view: View, wanted: str = "") -> list[str]:
     return [here, f"You know {count}.", *map(told, shown), *rest, "To walk to one, type /walk and its name."]
 
 
-def _names(view: View) -> dict[str, str]:
-    """Places that share a name are numbered in the order in which they were found."""
-    places = {place.id: place for place in (*view.atlas, view.place)}
-    uses, seen, names = Counter(place.name for place in places.values()), Counter[str](), {}
-    for key, place in places.items():
-        seen[place.name] += 1
-        names[key] = f"{place.name} number {seen[place.name]}" if uses[place.name] > 1 else place.name
-    return names
+def _spoken_name(atlas: Atlas, key: str) -> str:
+    return atlas.places[key].name + (f" number {atlas.numbers[key]}" if key in atlas.numbers else "")
 
 
 def _trail(view: View) -> _Trail:

@@ -1,6 +1,7 @@
 """Opens games with the player's settings. Everything slow is imported on first use, so the title screen is quick."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -132,8 +133,10 @@ async def obtain_weights(settings: "Settings", guide: "Guide") -> None:
 
 def warm_up(models: "Models") -> None:
     """Load what the first turn needs. It takes a second or more, so a screen calls it in a thread."""
-    import_module("textquest.engine.games.master.graph")
-    start_models(models)
+    # Whatever fails here fails again on the first turn, where it is explained.
+    with suppress(Exception):
+        import_module("textquest.engine.games.master.graph")
+        start_models(models)
 
 
 def start_models(models: "Models") -> None:

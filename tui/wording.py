@@ -67,10 +67,14 @@ def _meter(meter: MeterView) -> str:
 def _character(character: CharacterView) -> str:
     notes = [character.role, character.mood, "hostile" * character.hostile]
     notes += [_meter(character.health)] if character.health else []
-    return character.name + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
+    return _noted(character.name, notes)
 
 
 def _seat(seat: SeatView, on_turn: str) -> str:
     notes = ["to play" * (seat.name == on_turn), "AI" * bool(seat.player), "fallen" * (not seat.alive)]
     notes += [_meter(seat.health)] if seat.health else ["elsewhere" * (seat.alive and not seat.here)]
-    return seat.name + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
+    return _noted(seat.name, notes)
+
+
+def _noted(name: str, notes: list[str]) -> str:
+    return name + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")

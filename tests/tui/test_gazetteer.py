@@ -31,6 +31,8 @@ def test_the_map_tells_routes_locks_unexplored_exits_and_namesakes_the_nearest_f
 
 def test_one_place_is_asked_for_by_name():
     assert tell_map(VIEW, "WELL") == ["Well, with no open way known from here. Exits: up to Yard."]
+    for words in ("Maze #1", "the maze number 1"):
+        assert tell_map(VIEW, words) == ["Maze number 1, reached by north twice. It has no exit that you know of."]
     with pytest.raises(CommandError, match="no place called “tower”"):
         tell_map(VIEW, "tower")
 

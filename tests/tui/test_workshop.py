@@ -133,6 +133,16 @@ async def test_the_screen_refuses_a_broken_prompt_then_tries_the_mended_one_besi
     assert server.requests[1].text.endswith("\nRhyme")
 
 
+async def test_escape_from_a_finished_trial_keeps_the_old_version(session, server):
+    server.script("Wind blows.", "Snow, slow.")
+    await session.play("wait")
+    async with on_screen(session) as ui:
+        await ui.press("f9", "ctrl+l")
+        assert "Snow, slow." in ui.text
+        await ui.press("escape", "escape")
+        assert (session.turn.text, session.timeline, session.history.count()) == ("Wind blows.", "main", 3)
+
+
 async def test_the_screen_tunes_a_role_cancels_a_trial_and_resets(session, server):
     server.script("Wind blows.", Hang())
     await session.play("wait")

@@ -3,8 +3,6 @@
 from textquest.errors import CommandError
 from textquest.tui.commands.command import Answer, Command, Request
 
-AREA = "Party"
-
 
 async def _party(request: Request) -> Answer:
     from textquest.engine.games.master.seating import SEATING, read_seats

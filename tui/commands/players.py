@@ -2,8 +2,6 @@
 
 from textquest.tui.commands.command import Answer, Command, Request
 
-AREA = "AI players"
-
 
 async def _hint(request: Request) -> Answer:
     from textquest.tui.watching import advice

@@ -6,7 +6,6 @@ from textquest.errors import SettingsError
 from textquest.tui.commands.command import Answer, Command, Request
 from textquest.tui.launcher import Launcher
 
-AREA = "Settings"
 _PATIENCE_SECONDS = 3
 _OFF = "Real weather is off. /weather PLACE turns it on, and sends that name to Open-Meteo."
 

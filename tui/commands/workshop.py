@@ -6,8 +6,6 @@ from textquest.errors import CommandError
 from textquest.text import one_line
 from textquest.tui.commands.command import Answer, Command, Request
 
-AREA = "Workshop"
-
 _TRY = "/retell or /retry shows the difference."
 _PROMPT_FORMS = (
     "/prompt NAME reads one. After the name, add TEXT appends a line, N TEXT rewrites line N, drop N takes it out, "

@@ -1,1 +1,1 @@
-"""The screens of the app, each with its stylesheet beside it."""
+"""The screens of the app, and their stylesheets."""

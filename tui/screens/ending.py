@@ -5,10 +5,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from textquest.engine.session import Session
+from textquest.tui.screens.layer import Dialog
 from textquest.tui.widgets.ink import label, prose
 from textquest.tui.widgets.menu import Entry, Menu
 from textquest.tui.wording import turns
@@ -21,15 +21,11 @@ _WAYS_ON = {
 }
 
 
-class Ending(ModalScreen[str | None]):
+class Ending(Dialog[str]):
     """Dismissed with the line to play next."""
 
     CSS_PATH = "ending.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss"),
-        Binding("pageup", "page(-1)"),
-        Binding("pagedown", "page(1)"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("pageup", "page(-1)"), Binding("pagedown", "page(1)")]
 
     def __init__(self, session: Session) -> None:
         super().__init__(classes=session.view.status)
@@ -51,4 +47,4 @@ class Ending(ModalScreen[str | None]):
         text.scroll_relative(y=pages * max(text.size.height - 1, 1), animate=False)
 
     def on_menu_picked(self, message: Menu.Picked) -> None:
-        self.dismiss(next(line for entry, line in _WAYS_ON.items() if entry.key == message.key))
+        self.leave(next(line for entry, line in _WAYS_ON.items() if entry.key == message.key))

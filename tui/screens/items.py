@@ -7,11 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from textquest.engine.session import Session
 from textquest.errors import CommandError
+from textquest.tui.screens.layer import Dialog
 from textquest.tui.things import holdings, item_named
 from textquest.tui.widgets.icons import EQUIPPED, item_name
 from textquest.tui.widgets.ink import label, prose, spread
@@ -19,11 +19,11 @@ from textquest.tui.widgets.offers import Offers
 from textquest.tui.widgets.rows import Rows
 
 
-class Items(ModalScreen[str | None]):
+class Items(Dialog[str]):
     """Dismissed with the line of the action chosen."""
 
     CSS_PATH = "items.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f6", "leave"), Binding("enter", "act(1)")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f6", "leave"), Binding("enter", "act(1)")]
 
     def __init__(self, session: Session, name: str = "") -> None:
         super().__init__()
@@ -68,15 +68,11 @@ class Items(ModalScreen[str | None]):
             self.action_act(int(event.key))
 
     def on_offers_chosen(self, message: Offers.Chosen) -> None:
-        self.action_leave(message.line)
+        self.leave(message.line)
 
     def action_act(self, number: int) -> None:
         if lines := self._found[self._rows.cursor].item.commands[number - 1 : number]:
-            self.action_leave(lines[0])
-
-    def action_leave(self, line: str | None = None) -> None:
-        if self.is_active:
-            self.dismiss(line)
+            self.leave(lines[0])
 
     def _draw(self, index: int, width: int) -> Content:
         where, item = self._found[index]

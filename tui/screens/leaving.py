@@ -1,20 +1,16 @@
 """Asks before quitting."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from textquest.tui.screens.layer import Dialog
 from textquest.tui.widgets.ink import label
 from textquest.tui.widgets.menu import Entry, Menu
 
 
-class Leaving(ModalScreen[None]):
+class Leaving(Dialog[None]):
     CSS_PATH = "leaving.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
@@ -26,4 +22,4 @@ class Leaving(ModalScreen[None]):
         if message.key == "y":
             self.app.exit()
         else:
-            self.dismiss()
+            self.leave()

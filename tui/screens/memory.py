@@ -5,20 +5,20 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from textquest.engine.session import Session
 from textquest.tui.commands.memory import recall_hint
 from textquest.tui.failure import explain
+from textquest.tui.screens.layer import Dialog
 from textquest.tui.widgets.editor import Editor
 from textquest.tui.widgets.ink import label, prose
 
 
-class Notebook(ModalScreen[None]):
+class Notebook(Dialog[None]):
     CSS_PATH = "memory.tcss"
     AUTO_FOCUS = "TextArea"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave"), Binding("ctrl+s", "keep")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "keep")]
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -53,12 +53,12 @@ class Notebook(ModalScreen[None]):
         except Exception as error:
             self._warn(explain(error))
         else:
-            self._close()
+            self.leave()
 
     def action_leave(self) -> None:
         written = [page.text for page in self._pages]
         if written in (self._opened, self._warned):
-            self._close()
+            self.leave()
         else:
             self._warned = written
             self._warn("Your changes are not kept yet. Ctrl+S keeps them, and Esc again drops them.")
@@ -67,7 +67,3 @@ class Notebook(ModalScreen[None]):
         self._trouble.update(label(text))
         self._trouble.display = True
         self._trouble.scroll_visible(animate=False)
-
-    def _close(self) -> None:
-        if self.is_active:
-            self.dismiss()

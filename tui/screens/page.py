@@ -1,18 +1,17 @@
-"""What the screens about the past share: a title line, a line for news, and keys that can be clicked."""
+"""What the screens that fill the window share: a title line, a line for news, and keys that can be clicked."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.screen import Screen
 from textual.types import CSSPathType
 from textual.widgets import Static
 
 from textquest.tui.failure import explain
+from textquest.tui.screens.layer import Layer
 from textquest.tui.widgets.ink import label, prose
 from textquest.tui.widgets.offers import Offers
 
@@ -20,10 +19,9 @@ ResultT = TypeVar("ResultT")
 WIDE = 120
 
 
-class Page(Screen[ResultT | None]):
+class Page(Layer[ResultT]):
     CSS_PATH: ClassVar[CSSPathType | None] = "page.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide"), (150, "widest")]
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave")]
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -63,14 +61,6 @@ class Page(Screen[ResultT | None]):
             yield
         except Exception as error:
             self.tell(explain(error), "$loss")
-
-    def leave(self, result: ResultT | None) -> None:
-        # A key that repeats can arrive after the screen has gone.
-        if self.is_active:
-            self.dismiss(result)
-
-    def action_leave(self) -> None:
-        self.leave(None)
 
     def on_offers_chosen(self, message: Offers.Chosen) -> None:
         self.call_later(self.run_action, message.line)

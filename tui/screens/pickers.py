@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from textquest.errors import SettingsError
@@ -16,6 +15,7 @@ from textquest.themes.files import slug
 from textquest.themes.palette import load_palette, theme_files, themes_folder
 from textquest.tui.commands import COMMANDS
 from textquest.tui.keymap import Keymap
+from textquest.tui.screens.layer import Dialog
 from textquest.tui.theme import spelt
 from textquest.tui.widgets.ink import fitted, label, prose, spread
 from textquest.tui.widgets.prompt import Field
@@ -34,12 +34,11 @@ class Option(NamedTuple):
     aside: Content = Content()
 
 
-class Picker(ModalScreen[str | None]):
+class Picker(Dialog[str]):
     """Dismissed with the value of the option picked."""
 
     CSS_PATH = "pickers.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "leave"),
         Binding("up,shift+tab", "move(-1)"),
         Binding("down,tab", "move(1)"),
         Binding("pageup", f"move(-{_MOST_ROWS // 2})"),
@@ -86,14 +85,10 @@ class Picker(ModalScreen[str | None]):
             self.pick(self.current)
 
     def pick(self, value: str) -> None:
-        self.dismiss(value)
+        self.leave(value)
 
     def action_move(self, step: int) -> None:
         self.rows.action_move(step)
-
-    def action_leave(self) -> None:
-        if self.is_active:
-            self.dismiss(None)
 
     def _draw(self, index: int, width: int) -> Content:
         option = self._shown[index]
@@ -131,7 +126,7 @@ class ThemePicker(Picker):
 
     def pick(self, value: str) -> None:
         if self._try(value):
-            self.dismiss(keep_theme(self.app, value))
+            self.leave(keep_theme(self.app, value))
 
     def action_leave(self) -> None:
         self._try(self._worn)

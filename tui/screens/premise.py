@@ -1,12 +1,9 @@
 """The screen on which a player types a premise, and waits while the model builds a scenario from it."""
 
 from pathlib import Path
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import Static
 from textual.worker import Worker
 
@@ -15,6 +12,7 @@ from textquest.engine.games.game import Listener, Table
 from textquest.text import one_line
 from textquest.tui.failure import explain
 from textquest.tui.launcher import Launcher
+from textquest.tui.screens.layer import Dialog
 from textquest.tui.widgets.ink import label, prose
 from textquest.tui.widgets.prompt import Field
 
@@ -22,11 +20,10 @@ _INVITATION = "Who are you, where are you, and what do you want? A sentence or t
 _EXAMPLE = "I keep a lighthouse, and something is knocking from below."
 
 
-class Premise(ModalScreen[Path | None], Listener):
+class Premise(Dialog[Path], Listener):
     """Dismissed with the new scenario's file. A failure or Esc leaves the premise as it was typed."""
 
     CSS_PATH = "premise.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back")]
 
     def __init__(self, launcher: Launcher) -> None:
         super().__init__()
@@ -49,12 +46,12 @@ class Premise(ModalScreen[Path | None], Listener):
     def on_stage(self, stage: str) -> None:
         self._status.update(label(f"{stage.capitalize()}…", "italic $accent"))
 
-    def action_back(self) -> None:
+    def action_leave(self) -> None:
         if self._building and self._building.is_running:
             self._building.cancel()
             self._status.update(label("Stopped. Your premise is kept.", "$muted"))
         else:
-            self.dismiss(None)
+            self.leave()
 
     async def _build(self, premise: str) -> None:
         try:
@@ -62,4 +59,4 @@ class Premise(ModalScreen[Path | None], Listener):
         except Exception as error:
             self._status.update(prose(explain(error), "$loss"))
         else:
-            self.dismiss(path)
+            self.leave(path)

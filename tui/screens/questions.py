@@ -1,25 +1,22 @@
 """Dialogs that ask for a name, or for a yes."""
 
 from collections.abc import Callable
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from textquest.tui.failure import explain
+from textquest.tui.screens.layer import Dialog
 from textquest.tui.widgets.ink import label
 from textquest.tui.widgets.menu import Entry, Menu
 from textquest.tui.widgets.prompt import Prompt
 
 
-class Naming(ModalScreen[None]):
+class Naming(Dialog[None]):
     """Hands the name to `accept`. If that raises, it shows why and keeps what was typed."""
 
     CSS_PATH = "questions.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
     def __init__(self, title: str, name: str, accept: Callable[[str], None]) -> None:
         super().__init__()
@@ -47,14 +44,13 @@ class Naming(ModalScreen[None]):
             self._trouble.display = True
             self._prompt.give_back(message.value)
         else:
-            self.dismiss()
+            self.leave()
 
 
-class Confirming(ModalScreen[bool]):
+class Confirming(Dialog[bool]):
     """The cursor starts on No, so that a stray Enter does no harm."""
 
     CSS_PATH = "questions.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(False)")]
 
     def __init__(self, title: str, question: str, yes: str) -> None:
         super().__init__()
@@ -67,5 +63,4 @@ class Confirming(ModalScreen[bool]):
             yield Menu([Entry("n", "No", "Esc"), Entry("y", self._yes)])
 
     def on_menu_picked(self, message: Menu.Picked) -> None:
-        if self.is_active:
-            self.dismiss(message.key == "y")
+        self.leave(message.key == "y")

@@ -8,18 +8,18 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from textquest.tui.screens.layer import Dialog
 from textquest.tui.widgets.ink import label
 
 _FRAME = 8
 """The columns that the border, the padding, the scroll bar and a space before it take."""
 
 
-class Reading(ModalScreen[None]):
+class Reading(Dialog[None]):
     DEFAULT_CSS = "Reading Static { text-wrap: nowrap; }"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q", "leave")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,q", "leave")]
 
     def __init__(self, title: str, widest: int) -> None:
         super().__init__()
@@ -42,7 +42,3 @@ class Reading(ModalScreen[None]):
     def on_resize(self) -> None:
         self._dialog.styles.width = width = min(self.app.size.width, self._widest)
         self._text.update(Content("\n").join(self.lines(max(width - _FRAME, 10))))
-
-    def action_leave(self) -> None:
-        if self.is_active:
-            self.dismiss()

@@ -3,24 +3,25 @@
 import asyncio
 from collections.abc import Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
-from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Static
 from textual.worker import Worker
 
 from textquest.engine.models.builtin.weights import OFFERED
 from textquest.settings.providers import PROVIDERS
 from textquest.settings.servers import keyed_providers, model_names
 from textquest.settings.values import read_value
+from textquest.text import one_line
 from textquest.tui.failure import explain
 from textquest.tui.launcher import Launcher, obtain_weights
+from textquest.tui.screens.layer import Dialog
 from textquest.tui.widgets.ink import label, prose
 from textquest.tui.widgets.menu import Entry, Menu
+from textquest.tui.widgets.prompt import Field
 
 if TYPE_CHECKING:
     from textquest.engine.models.builtin.download import Progress
@@ -30,6 +31,7 @@ Options = Mapping[Entry, str]
 """Each with the words shown while the cursor is on it."""
 
 _BAR_CELLS = 60
+_LONGEST_ANSWER = 1000
 _WELCOME = "A language model understands whatever you type, and tells the story. Which shall it be?"
 _BUILT_IN = {
     "recommended": "The better storyteller, in many languages. It wants 8 GB of memory.",
@@ -37,11 +39,10 @@ _BUILT_IN = {
 }
 
 
-class Setup(ModalScreen[str | None]):
+class Setup(Dialog[str]):
     """Dismissed with a line that shows the new model, or with `None` when nothing was chosen."""
 
     CSS_PATH = "setup.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back")]
 
     def __init__(self, session: "Session | None", launcher: Launcher | None = None, *, download: bool = False) -> None:
         """With `download`, it begins by fetching the built-in model that the settings already ask for."""
@@ -73,15 +74,15 @@ class Setup(ModalScreen[str | None]):
     def on_menu_picked(self, message: Menu.Picked) -> None:
         self._reply(message.key)
 
-    def on_input_submitted(self, message: Input.Submitted) -> None:
+    def on_input_submitted(self, message: Field.Submitted) -> None:
         if message.value.strip():
             self._reply(message.value.strip())
 
-    def action_back(self) -> None:
+    def action_leave(self) -> None:
         if self._talk:
             self._talk.cancel()
         if self._at_start:
-            self.dismiss(None)
+            self.leave()
         else:
             self._talk = self.run_worker(self._converse())
 
@@ -117,7 +118,7 @@ class Setup(ModalScreen[str | None]):
                     continue
                 # The first menu itself cannot be shown, so only Esc is left.
             else:
-                self.dismiss("/model show")
+                self.leave("/model show")
             return
 
     async def _prepare_download(self) -> None:
@@ -186,7 +187,9 @@ class Setup(ModalScreen[str | None]):
         return await self._ask(words, Menu(list(options)), next(iter(options.values())))
 
     async def _type(self, words: str, value: str) -> str:
-        return await self._ask(words, Input(value, max_length=1000), "Enter accepts it.")
+        field = Field(one_line(value))
+        field.compact, field.select_on_focus, field.max_length = False, True, _LONGEST_ANSWER
+        return await self._ask(words, field, "Enter accepts it.")
 
     async def _ask(self, words: str, control: Widget, blurb: str) -> str:
         answer = self._answer = asyncio.get_running_loop().create_future()

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -143,9 +142,7 @@ class Title(Screen[None]):
             return
         finally:
             self._loaded.set()
-        # Whatever fails here fails again on the first turn, where it is explained.
-        with suppress(Exception):
-            await asyncio.to_thread(warm_up, models)
+        await asyncio.to_thread(warm_up, models)
 
     def _show_settings(self) -> None:
         settings, mistakes = self._launcher.settings, self.app.mistakes

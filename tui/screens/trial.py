@@ -20,8 +20,8 @@ from textquest.tui.screens.page import Page
 from textquest.tui.widgets.ink import label, prose
 
 _KEYS = (
-    ("Enter", "take the new", "choose(True)"),
-    ("O", "the old", "choose(False)"),
+    ("Enter", "take new", "take"),
+    ("Esc", "keep old", "leave"),
     ("Ctrl+L", "retell", "again('retell')"),
     ("Ctrl+R", "retry", "again('retry')"),
     ("F12", "inspect", "inspect"),
@@ -34,7 +34,7 @@ class Trial(Page[None]):
 
     CSS_PATH = ["page.tcss", "workshop.tcss"]
     AUTO_FOCUS = "#after"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding(key.lower(), action) for key, _, action in _KEYS]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(key.lower(), action) for key, _, action in _KEYS if key != "Esc"]
 
     def __init__(self, session: Session, how: str) -> None:
         super().__init__("Trial")
@@ -46,7 +46,7 @@ class Trial(Page[None]):
         yield Horizontal(self._before, self._after, id="body")
 
     def on_mount(self) -> None:
-        self.show_keys((*_KEYS, ("Esc", "back", "leave")))
+        self.show_keys(_KEYS)
         self._show(self._before, self._old)
         self.action_again(self._how)
 
@@ -55,12 +55,9 @@ class Trial(Page[None]):
             self.show_heading(_WAYS[how])
             self._flight = self.run_worker(self._try(how))
 
-    def action_choose(self, new: bool) -> None:
-        with self.explaining():
-            if not new:
-                self._session.goto(self._old.id)
-            if not (new and self._flight):
-                self.action_leave()
+    def action_take(self) -> None:
+        if self._flight is None:
+            self.leave()
 
     def action_inspect(self) -> None:
         with self.explaining():
@@ -69,7 +66,11 @@ class Trial(Page[None]):
     def action_leave(self) -> None:
         if self._flight:
             self._flight.cancel()
-        super().action_leave()
+            self._flight = None
+        with self.explaining():
+            if self._session.turn.id != self._old.id:
+                self._session.goto(self._old.id)
+            self.leave()
 
     async def _try(self, how: str) -> None:
         self.tell("Starting… Esc cancels.", "$muted")

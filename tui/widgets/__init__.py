@@ -1,1 +1,1 @@
-"""The parts that screens are made of. They show a `View`, and know nothing of sessions."""
+"""The parts that screens are made of. They may read a session, and never change one."""

@@ -74,13 +74,11 @@ class Chart:
         first, last = (self._scale.cell(point, 0) for point in (self._window.offset, self._window.bottom_right))
         for y in range(first.y - _LONGEST_LINE, last.y + _LONGEST_LINE + 1):
             for x in range(first.x - _LONGEST_LINE, last.x + _LONGEST_LINE + 1):
+                if (key := self._atlas.at.get(Cell(x, y, self._level))) is None:
+                    continue
                 # From further off only a long line can come, and only if no place stands in its way.
-                inward = Cell(
-                    x + (x < first.x - 1) - (x > last.x + 1), y + (y < first.y - 1) - (y > last.y + 1), self._level
-                )
-                if (key := self._atlas.at.get(Cell(x, y, self._level))) is not None and self._atlas.at.get(
-                    inward, key
-                ) == key:
+                east, south = (x < first.x - 1) - (x > last.x + 1), (y < first.y - 1) - (y > last.y + 1)
+                if self._atlas.at.get(Cell(x + east, y + south, self._level), key) == key:
                     yield key
 
     def _row(self, y: int) -> tuple[Mark, ...]:
