@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 class Reins(Protocol):
     """Handed to the function that a command `drives`.
 
-    The function is cancelled when the player presses Esc, types, plays a line or leaves the game. A `TextquestError`
-    that it raises is shown in the story.
+    The function is cancelled when the player presses Esc, types, plays a line or leaves the game. Only a party's
+    AI seats go on through typing. An error that it raises is shown in the story.
     """
 
     @property

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-from contextlib import suppress
 from functools import partial
 from inspect import iscoroutinefunction
 from pkgutil import resolve_name
@@ -14,7 +13,6 @@ from textual.worker import Worker, get_current_worker
 
 from textquest.engine.games.game import Listener
 from textquest.engine.session import Session
-from textquest.errors import TextquestError
 from textquest.tui import companions
 from textquest.tui.commands import COMMANDS
 from textquest.tui.commands.command import Answer, Command
@@ -47,7 +45,7 @@ class Play(Desk):
         super().__init__(session)
         self._first_line = first_line
         self._story, self._prompt = self.board.story, self.board.prompt
-        self._driving = Driving(session, self.board, partial(self._start, typed=False), self._show_due_ending)
+        self._driving = Driving(session, self.board, partial(self._start, typed=False), self._end_drive)
         self._flight: Worker[None] | None = None
         """The line being played. There is never more than one."""
         self._flying = ""
@@ -81,13 +79,16 @@ class Play(Desk):
 
     async def on_input_submitted(self, message: CommandLine.Submitted) -> None:
         line = as_meant(self.session, message.value)
-        if self._flight is None or _opener(line):
+        # A deed that is typed while AI seats play is meant for the next person's turn, and not for theirs.
+        early = self._driving.runs_companions and not line.lstrip().startswith("/")
+        if _opener(line) or not (self._flight or early):
             await self.action_line(line, typed=True)
         else:
             self._prompt.give_back(message.value)
 
     def on_command_line_touched(self) -> None:
-        self._driving.stop()
+        if not self._driving.runs_companions:
+            self._driving.stop()
 
     async def on_command_line_pressed(self, message: CommandLine.Pressed) -> None:
         name = "page-down" if message.key == "enter" else self.board.keymap.names.get(message.key)
@@ -150,10 +151,8 @@ class Play(Desk):
         await self.action_line(line)
 
     async def _warm_up(self) -> None:
-        # Whatever fails here fails again on the first turn, where it is explained.
-        with suppress(Exception):
-            if not is_classic(self.session):
-                await asyncio.to_thread(warm_up, self.session.models)
+        if not is_classic(self.session):
+            await asyncio.to_thread(warm_up, self.session.models)
         if not gc.get_freeze_count():
             # The collector would otherwise walk every library now and then, and stall a key for a tenth of a second.
             gc.freeze()
@@ -168,7 +167,7 @@ class Play(Desk):
                 await self.app.run_action((owner, action, arguments), self)
             else:
                 self.app.push_screen(resolve_name(command.screen)(self.session, *arguments), self.come_back)
-        except TextquestError as error:
+        except Exception as error:
             self.refuse(line, error)
             if typed:
                 self._prompt.give_back(line)
@@ -225,14 +224,27 @@ class Play(Desk):
             self._story.add(board.passage(answer.turn) if answer.turn else Passage(answer.text, line, kind="note"))
         board.measure_change(played=answer.turn is not None, moved=answer.moved)
         board.show_view()
-        driven = self._driving.has_a_line_in_flight
         self._driving.land(answer)
         if answer.quit:
             self.app.exit()
         elif (answer.turn or answer.moved) and not (command and command.name in _GLANCES):
             self._show_ending()
-        if not self._driving.under_way and not driven and companions.are_due(self.session, answer):
-            self.call_later(self.action_line, "/proceed")
+        self._call_companions(answer)
+
+    def _end_drive(self, last: Answer) -> None:
+        # A player that wins names its timeline.
+        self.board.show_view()
+        self._show_due_ending()
+        self._call_companions(last)
+
+    def _call_companions(self, answer: Answer) -> None:
+        if not self._driving.under_way and companions.are_due(self.session, answer):
+            self.call_later(self._proceed)
+
+    async def _proceed(self) -> None:
+        await self.action_line("/proceed")
+        # AI seats can play in an instant, and would push the person's own turn out of sight unread.
+        self._story.hold()
 
     def _show_due_ending(self) -> None:
         if self._ending_is_due:

@@ -23,5 +23,5 @@ class Aside(Static):
         self.border_title = label(title)
         self.update(label(text))
 
-    def set_driving(self, driving: bool) -> None:
-        self.border_subtitle = label("Esc or typing takes over") if driving else None
+    def show_how_to_stop(self, words: str) -> None:
+        self.border_subtitle = label(words) if words else None

@@ -43,12 +43,14 @@ class Story(ScrollView, can_focus=False):
         self._following = True
         self._unread: Passage | None = None
         """A passage that arrived whole. Following stops at its first line when it is taller than the window."""
+        self._held: Passage | None = None
+        """Following stops at its first line too, whatever comes after it."""
         self._placing = False
         self._strips: dict[int, tuple[Content, Strip]] = {}
 
     def show(self, passages: Sequence[Passage]) -> None:
         """Replace the story, and go to its last turn."""
-        self.passages, self._pending, self._following = list(passages), None, True
+        self.passages, self._pending, self._held, self._following = list(passages), None, None, True
         self._unread = next((passage for passage in reversed(passages) if passage.turn is not None), None)
         self._wrap()
         self._place()
@@ -96,7 +98,12 @@ class Story(ScrollView, can_focus=False):
 
     def follow(self) -> None:
         """Go back to the end, and stay with it."""
-        self._following, self._unread = True, None
+        self._following, self._unread, self._held = True, None, None
+        self._place()
+
+    def hold(self) -> None:
+        """Keep the last passage in sight while others arrive, until the player reads on."""
+        self._held = self.passages[-1]
         self._place()
 
     def page(self, pages: int) -> None:
@@ -121,7 +128,7 @@ class Story(ScrollView, can_focus=False):
         if self._placing or old_value > self.max_scroll_y == new_value:
             return
         self.more_below = new_value < self.max_scroll_y
-        self._following, self._unread = not self.more_below, None
+        self._following, self._unread, self._held = not self.more_below, None, None
         if new_value == 0 and not self._following:
             self.post_message(self.ReachedTop())
 
@@ -192,8 +199,8 @@ class Story(ScrollView, can_focus=False):
         self.set_reactive(Story.virtual_size, Size(self._width, len(self._rows)))
         self.vertical_scrollbar.window_virtual_size = len(self._rows)
         if self._following:
-            pairs = zip(self._starts, self.passages, strict=False)
-            top = next((start + 1 for start, passage in pairs if passage is self._unread), self.max_scroll_y)
+            pairs, stop = zip(self._starts, self.passages, strict=False), self._held or self._unread
+            top = next((start + 1 for start, passage in pairs if passage is stop), self.max_scroll_y)
         top = round(self.scroll_y) if top is None else top
         self.scroll_to(y=top, animate=False, force=True, immediate=True)
         self._placing = False
