@@ -10,12 +10,11 @@ from textquest.engine.checker.facts import CARDS, CARRIED, DEPTH, TURN, Fact, Ga
 from textquest.engine.checker.interests import Interests, authored_actions, changes_the_world, haunts
 from textquest.engine.checker.moves import WAIT, Move
 from textquest.engine.scenarios.positions import Key
-from textquest.engine.scenarios.references import standard_lock
 from textquest.engine.world.directions import OPPOSITE
 from textquest.engine.world.fields import GOLD, HEALTH, STAMINA, UNEXPLORED
-from textquest.engine.world.queries import lock_name
+from textquest.engine.world.queries import lock_name, lock_named
 from textquest.engine.world.rules.checks import NEEDED
-from textquest.engine.world.rules.steps import STAMINA_FROM_REST
+from textquest.engine.world.rules.steps import gains_from_rest
 from textquest.engine.world.script import Action, Choice, Then, When
 from textquest.engine.world.state import Holder, World
 from textquest.engine.world.things import MOODS, Character, Exit, Item
@@ -135,7 +134,7 @@ class Translation:
             ("harmless", (*then.calm, *then.dismiss, *then.send)),
             ("calm", then.calm),
             ("suffering", then.inflict),
-            ("open", [lock if lock in self._scenario.items else standard_lock(lock) for lock in then.unlock]),
+            ("open", [lock_named(self._scenario, lock) for lock in then.unlock]),
             ("at", (then.go,) if then.go else ()),
             ("ending", (then.ending,) if then.ending else ()),
         ):
@@ -232,9 +231,7 @@ class Translation:
     def _time(self) -> None:
         scenario = self._scenario
         self._add([], [shift(TURN, 1), *self._shifts((name, m.drift) for name, m in scenario.stats.items())], WAIT)
-        usual = {STAMINA: STAMINA_FROM_REST}
-        rested = ((name, usual.get(name, 0) if m.rest is None else m.rest) for name, m in scenario.stats.items())
-        self._add([], self._shifts(rested), Move("rest"))
+        self._add([], self._shifts(gains_from_rest(scenario).items()), Move("rest"))
         for key, condition in scenario.conditions.items():
             self._add([("suffering", key)], self._shifts(condition.each_turn.items()), WAIT)
         for key, trigger in scenario.triggers.items():

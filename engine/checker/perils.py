@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from textquest.engine.checker.facts import Fact, Gauge
+from textquest.engine.checker.facts import Fact, Gauge, shift
 from textquest.engine.world.fields import HEALTH, STAMINA
 from textquest.engine.world.scenario import Scenario
 from textquest.engine.world.script import Then, When
@@ -23,11 +23,11 @@ class Peril(NamedTuple):
 
     @property
     def relief(self) -> Fact:
-        return ("shift", Gauge("meter", self.meter), self.safe > self.fatal)
+        return shift(Gauge("meter", self.meter), self.safe - self.fatal)
 
     @property
     def harm(self) -> Fact:
-        return ("shift", Gauge("meter", self.meter), self.safe < self.fatal)
+        return shift(Gauge("meter", self.meter), self.fatal - self.safe)
 
 
 def perils(scenario: Scenario) -> list[Peril]:
@@ -52,6 +52,7 @@ def perils(scenario: Scenario) -> list[Peril]:
     for ending in scenario.endings.values():
         if ending.result == "lost" and ending.when is not None:
             note(ending.when, 1)
+    # Twice over, since one trigger may harm a meter that only a later one makes a peril.
     for trigger in [*scenario.triggers.values()] * 2:
         if harms(trigger.then):
             note(trigger.when, 0.5)

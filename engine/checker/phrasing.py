@@ -76,6 +76,6 @@ def _filled(world: World, move: Move) -> Iterator[str]:
     names = names_of(things[move.what]) if move.what else ("",)
     other_names = names_of(others[move.other]) if move.other else ("",)
     forms = _FORMS[move.verb]
-    if move.verb == "use" and (verb := {"potion": "drink", "food": "eat"}.get(world.items[move.what].kind or "")):
-        forms = (f"{verb} {{}}", *forms)
+    if move.verb == "use":
+        forms = tuple(dict.fromkeys((world.items[move.what].verb + " {}", *forms)))
     yield from (form.format(name, other) for form in forms for name in names for other in other_names)

@@ -12,7 +12,6 @@ from textquest.engine.players.player import Player
 from textquest.engine.session import Session
 
 FORMAT = 1
-FORMS = ("steps", "chat")
 
 
 @dataclass(slots=True)

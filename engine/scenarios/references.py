@@ -6,10 +6,9 @@ from itertools import islice
 from textquest.engine.scenarios.mistakes import MOST_HINTS, Mistake, did_you_mean
 from textquest.engine.scenarios.patterns import MOST_PATTERNS, PatternError, is_pattern, pattern_of
 from textquest.engine.scenarios.positions import Key
-from textquest.engine.world.directions import standard_direction
 from textquest.engine.world.fields import GOLD, PLAYER, UNEXPLORED, Part
 from textquest.engine.world.naming import plain_words
-from textquest.engine.world.queries import lock_name
+from textquest.engine.world.queries import lock_name, lock_named
 from textquest.engine.world.scenario import Scenario
 from textquest.engine.world.script import Action, Check, Choice, Then, When
 from textquest.engine.world.things import Character, Condition, Exit, Item
@@ -79,7 +78,7 @@ def broken_references(scenario: Scenario) -> list[Mistake]:
     for key, part in parts(scenario):
         for field, sorts in _REFERENCES.get(type(part), {}).items():
             for name, sort in _ids(getattr(part, field), sorts):
-                if name not in known[sort] and not (sort == "lock" and standard_lock(name) in known[sort]):
+                if (lock_named(scenario, name) if sort == "lock" else name) not in known[sort]:
                     noun, fix = _SORTS[sort]
                     hint = did_you_mean(name, known[sort], fix) if len(mistakes) < MOST_HINTS else fix
                     mistakes.append(Mistake((*key, field), f'there is no {noun} "{name}". {hint}'))
@@ -90,12 +89,6 @@ def broken_references(scenario: Scenario) -> list[Mistake]:
         *_impossible_effects(scenario),
         *_unusable_lore(scenario),
     ]
-
-
-def standard_lock(name: str) -> str:
-    """`Hall.N` as `Hall.north`."""
-    place, dot, direction = name.rpartition(".")
-    return lock_name(place, standard_direction(direction)) if dot else name
 
 
 def _ids(value: object, sorts: str | tuple[str, str]) -> Iterator[tuple[str, str]]:

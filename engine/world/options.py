@@ -18,7 +18,7 @@ def item_commands(world: World, who: str, key: str) -> tuple[str, ...]:
         return (f"buy {item.name}", f"examine {item.name}")
     verbs = {
         "take": not carried and not item.fixed,
-        {"potion": "drink", "food": "eat"}.get(item.kind or "", "use"): item.usable,
+        item.verb: item.usable,
         "open": item.container and key not in world.unlocked,
         "wield": carried and bool(item.damage) and world.weapon(who) != key,
         "examine": True,

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from textquest.engine.world.directions import standard_direction
 from textquest.engine.world.fields import MOOD
+from textquest.engine.world.scenario import Scenario
 from textquest.engine.world.script import Action, When
 from textquest.engine.world.state import World
 from textquest.engine.world.things import Exit
@@ -42,6 +44,12 @@ def holds(world: World, who: str, when: When) -> bool:
 
 def lock_name(place: str, direction: str) -> str:
     return f"{place}.{direction}"
+
+
+def lock_named(scenario: Scenario, written: str) -> str:
+    """The lock that an author's `unlock` means: a container, or `Hall.N` as `Hall.north`."""
+    place, dot, direction = written.rpartition(".")
+    return lock_name(place, standard_direction(direction)) if dot and written not in scenario.items else written
 
 
 def is_barred(world: World, who: str, place: str, direction: str) -> bool:

@@ -11,6 +11,10 @@ from textquest.engine.world.state import World
 from textquest.engine.world.things import MOODS
 from textquest.engine.world.wording import signed, the
 
+DEATH_WORDS = ("die", "died", "dead", "death", "kill")
+ENDING_WORDS = {"won": ("win", "won", "end"), "lost": (*DEATH_WORDS, "lose", "end")}
+"""What a player who asks why the story ended may call it."""
+
 
 class Entry(NamedTuple):
     phrase: str
@@ -61,7 +65,7 @@ def _party(world: World, event: e.Event) -> Entry | None:
     match event:
         case e.Fell(who):
             name = world.seats[who].name
-            return Entry(f"{name} has fallen", name, f"{name} fell", ("die", "died", "dead", "death", "kill"))
+            return Entry(f"{name} has fallen", name, f"{name} fell", DEATH_WORDS)
         case e.TurnPassed(to):
             return Entry(f"next: {world.seats[to].name}")
     return None
@@ -85,10 +89,7 @@ def _progress(world: World, event: e.Event) -> Entry | None:
         case e.Noted():
             return Entry("noted in the journal")
         case e.Ended(result, title):
-            words = (
-                ("win", "won", "end") if result == "won" else ("die", "died", "dead", "death", "kill", "lose", "end")
-            )
-            return Entry("", title, f"the story ended: {title}", words)
+            return Entry("", title, f"the story ended: {title}", ENDING_WORDS[result])
     return None
 
 

@@ -151,6 +151,11 @@ class Item(Part):
     def usable(self) -> bool:
         return bool(self.use or self.consumable or self.on_use)
 
+    @property
+    def verb(self) -> str:
+        """The usual word for using it."""
+        return {"potion": "drink", "food": "eat"}.get(self.kind or "", "use")
+
 
 class Character(Part):
     name: Name

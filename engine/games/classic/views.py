@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from textquest.engine.games.classic.records import Progress, Sight, Thing
 from textquest.engine.games.game import Change
+from textquest.engine.world.receipt import ENDING_WORDS
 from textquest.engine.world.view import EndingView, ItemView, MeterView, View
 from textquest.engine.world.wording import listed, signed
 
@@ -49,8 +50,8 @@ def differences(before: Progress, after: Progress) -> Iterator[tuple[str, Change
     if new.score is not None and (gain := new.score - (old.score or 0)):
         yield f"{signed(gain)} score", Change("score", ("points",), f"{signed(gain)} score")
     if new.status != old.status:
-        words = ("win", "won", "end") if new.status == "won" else ("die", "died", "dead", "death", "lose", "end")
-        yield "", Change(new.ending or "The End", words, f"the story ended: {new.ending or 'The End'}")
+        title = new.ending or "The End"
+        yield "", Change(title, ENDING_WORDS.get(new.status, ()), f"the story ended: {title}")
 
 
 def _reckoning(sight: Sight) -> str:

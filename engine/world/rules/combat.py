@@ -4,7 +4,7 @@ from textquest.engine.world.events import Defeated, HostilityChanged, ItemMoved,
 from textquest.engine.world.fields import GOLD, HEALTH, MOOD
 from textquest.engine.world.rules.checks import check
 from textquest.engine.world.rules.effects import apply, inflict
-from textquest.engine.world.rules.scene import Refusal, Scene
+from textquest.engine.world.rules.scene import Scene
 from textquest.engine.world.scenario import Difficulty
 from textquest.engine.world.state import Holder
 from textquest.engine.world.things import RARITY_BONUS
@@ -25,14 +25,10 @@ def _varied(scene: Scene, damage: int) -> int:
 
 def attack(scene: Scene, target: str, weapon: str | None = None) -> Outcome:
     world, actor = scene.world, scene.actor
-    foe = world.characters[target]
-    if target not in world.company(actor):
-        raise Refusal(f"{the(foe)} is not here.")
+    foe = scene.near(target)
     if target not in world.hostile:
         scene.leave_to_people()
-    if weapon and not world.carries(actor, weapon):
-        raise Refusal(f"You are not carrying {the(world.items[weapon])}.")
-    if weapon and world.items[weapon].damage and weapon != world.weapon(actor):
+    if weapon and scene.carried(weapon).damage and weapon != world.weapon(actor):
         scene.emit(Wielded(actor, weapon))
     weapon = weapon or world.weapon(actor)
     item = world.items[weapon] if weapon else None

@@ -2,9 +2,8 @@
 
 from textquest.engine.world import events as e
 from textquest.engine.world.descriptions import describe_place
-from textquest.engine.world.directions import standard_direction
 from textquest.engine.world.fields import HEALTH, MOOD
-from textquest.engine.world.queries import holds, lock_name
+from textquest.engine.world.queries import holds, lock_named
 from textquest.engine.world.rules.scene import Scene
 from textquest.engine.world.script import Ending, Then
 from textquest.engine.world.state import Holder
@@ -56,9 +55,7 @@ def _change_the_record(scene: Scene, then: Then) -> None:
     scene.emit(*(e.FlagChanged(flag, True) for flag in then.set if flag not in world.flags))
     scene.emit(*(e.FlagChanged(flag, False) for flag in then.clear if flag in world.flags))
     for lock in then.unlock:
-        place, _, direction = lock.rpartition(".")
-        name = lock if lock in world.items else lock_name(place, standard_direction(direction))
-        if name not in world.unlocked:
+        if (name := lock_named(world.scenario, lock)) not in world.unlocked:
             scene.emit(e.Unlocked(name))
     _note(scene, then.note)
     if then.situation and then.situation not in world.situation[-1:]:

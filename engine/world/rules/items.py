@@ -10,13 +10,6 @@ from textquest.engine.world.things import Item
 from textquest.engine.world.wording import listed, the
 
 
-def _carried(scene: Scene, key: str) -> Item:
-    item = scene.world.items[key]
-    if not scene.world.carries(scene.actor, key):
-        raise Refusal(f"You are not carrying {the(item)}.")
-    return item
-
-
 def _within_reach(scene: Scene, key: str) -> Item:
     world = scene.world
     item = world.items[key]
@@ -39,12 +32,12 @@ def take(scene: Scene, key: str) -> None:
 
 
 def drop(scene: Scene, key: str) -> None:
-    scene.say(f"you put down {the(_carried(scene, key))}")
+    scene.say(f"you put down {the(scene.carried(key))}")
     scene.emit(ItemMoved(key, Holder("place", scene.here)))
 
 
 def stow(scene: Scene, key: str, container: str) -> None:
-    item, box = _carried(scene, key), _within_reach(scene, container)
+    item, box = scene.carried(key), _within_reach(scene, container)
     if not box.container or item.container:
         raise Refusal(f"{the(item)} will not go into {the(box)}.")
     if container not in scene.world.unlocked:
@@ -64,8 +57,8 @@ def use(scene: Scene, key: str) -> None:
     if not item.usable:
         raise Refusal(f"You can think of nothing to do with {the(item)} just now.")
     if not item.on_use.text:
-        verb = {"potion": "drink", "food": "eat"}.get(item.kind or "", "use")
-        scene.say(f"you {verb} {the(item)}" + (", and it is gone" if item.consumable and verb == "use" else ""))
+        gone = ", and it is gone" if item.consumable and item.verb == "use" else ""
+        scene.say(f"you {item.verb} {the(item)}{gone}")
     if item.consumable:
         scene.emit(ItemMoved(key, None))
     for meter, by in item.use.items():
@@ -76,7 +69,7 @@ def use(scene: Scene, key: str) -> None:
 def equip(scene: Scene, key: str) -> None:
     if not scene.world.carries(scene.actor, key):
         take(scene, key)
-    item = _carried(scene, key)
+    item = scene.carried(key)
     if item.armour and key not in scene.world.worn(scene.actor) and not item.damage:
         raise Refusal(f"You can wear only {ARMOUR_PIECES} pieces of armour, and you have better than {the(item)}.")
     if item.damage:
@@ -142,14 +135,8 @@ def look_around(scene: Scene) -> None:
     scene.quote(describe_place(scene.world, scene.actor))
 
 
-def _near(scene: Scene, character: str) -> None:
-    if character not in scene.world.company(scene.actor):
-        raise Refusal(f"{the(scene.world.characters[character])} is not here.")
-
-
 def give(scene: Scene, key: str, character: str) -> None:
-    item, taker = _carried(scene, key), scene.world.characters[character]
-    _near(scene, character)
+    item, taker = scene.carried(key), scene.near(character)
     if character in scene.world.hostile:
         raise Refusal(f"{the(taker)} is in no mood for gifts.")
     scene.say(f"you give {the(item)} to {the(taker)}, who accepts it")
@@ -161,8 +148,7 @@ def give(scene: Scene, key: str, character: str) -> None:
 def reclaim(scene: Scene, key: str) -> None:
     """Ask for a gift back, so that generosity can never make a game unwinnable."""
     holder = scene.world.holders[key].id
-    _near(scene, holder)
-    keeper, item = scene.world.characters[holder], scene.world.items[key]
+    keeper, item = scene.near(holder), scene.world.items[key]
     if holder in scene.world.hostile or f"gift:{holder}:{key}" not in scene.world.marks:
         raise Refusal(f"{the(keeper)} will not part with {the(item)}.")
     scene.say(f"{the(keeper)} hands {the(item)} back")
@@ -184,7 +170,7 @@ def buy(scene: Scene, key: str) -> None:
 
 def sell(scene: Scene, key: str) -> None:
     world = scene.world
-    item = _carried(scene, key)
+    item = scene.carried(key)
     trader = next(filter(world.trades, world.company(scene.actor)), None)
     if trader is None or world.meter(scene.actor, GOLD) is None:
         raise Refusal("Nobody here is buying.")

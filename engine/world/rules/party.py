@@ -76,9 +76,7 @@ def _near(scene: Scene, other: str) -> str:
 
 
 def hand_over(scene: Scene, key: str, other: str) -> None:
-    name, item = _near(scene, other), scene.world.items[key]
-    if not scene.world.carries(scene.actor, key):
-        raise Refusal(f"You are not carrying {the(item)}.")
+    name, item = _near(scene, other), scene.carried(key)
     scene.say(f"you give {the(item)} to {name}")
     scene.emit(e.ItemMoved(key, Holder("character", other)))
 

@@ -8,7 +8,8 @@ from textquest.engine.world.events import Event, Marked, MeterChanged
 from textquest.engine.world.evolve import evolve
 from textquest.engine.world.fields import HEALTH
 from textquest.engine.world.state import World
-from textquest.engine.world.wording import sentence
+from textquest.engine.world.things import Character, Item
+from textquest.engine.world.wording import sentence, the
 
 
 class Refusal(Exception):  # noqa: N818 - It is the world saying no, which is an ordinary turn and not an error.
@@ -57,6 +58,18 @@ class Scene:
     def onlookers(self) -> list[str]:
         """The actor, and the members of their party who are here."""
         return [self.actor, *self.world.fellows(self.actor)]
+
+    def carried(self, key: str) -> Item:
+        """The item, or a refusal if the actor does not carry it."""
+        if not self.world.carries(self.actor, key):
+            raise Refusal(f"You are not carrying {the(self.world.items[key])}.")
+        return self.world.items[key]
+
+    def near(self, key: str) -> Character:
+        """The character, or a refusal if they are not with the actor."""
+        if key not in self.world.company(self.actor):
+            raise Refusal(f"{the(self.world.characters[key])} is not here.")
+        return self.world.characters[key]
 
     def leave_to_people(self) -> None:
         """An AI seat never takes a step that could lose the story for the people in its party."""

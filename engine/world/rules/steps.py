@@ -11,6 +11,7 @@ from textquest.engine.world.rules.items import examine, look_around, regard
 from textquest.engine.world.rules.party import look_over
 from textquest.engine.world.rules.scene import Beat, Refusal, Scene
 from textquest.engine.world.rules.upkeep import pass_time
+from textquest.engine.world.scenario import Scenario
 from textquest.engine.world.state import World
 from textquest.engine.world.view import Outcome
 from textquest.engine.world.wording import in_the_third_person
@@ -49,9 +50,13 @@ def rest(scene: Scene) -> None:
     if scene.world.foes(scene.actor):
         raise Refusal("You cannot rest with a foe so close.")
     scene.say("you rest for a while")
-    for name, meter in scene.world.scenario.stats.items():
-        usual = STAMINA_FROM_REST if name == STAMINA else 0
-        scene.change(name, usual if meter.rest is None else meter.rest, cause="resting")
+    for name, by in gains_from_rest(scene.world.scenario).items():
+        scene.change(name, by, cause="resting")
+
+
+def gains_from_rest(scenario: Scenario) -> dict[str, int]:
+    usual = {STAMINA: STAMINA_FROM_REST}
+    return {name: usual.get(name, 0) if meter.rest is None else meter.rest for name, meter in scenario.stats.items()}
 
 
 def new_scene(world: World, actor: str, attempt: int = 0) -> Scene:

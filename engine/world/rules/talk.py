@@ -4,7 +4,7 @@ from textquest.engine.world.events import TalkMoved, Witnessed
 from textquest.engine.world.naming import keywords
 from textquest.engine.world.queries import choices, holds
 from textquest.engine.world.rules.effects import learn
-from textquest.engine.world.rules.scene import Refusal, Scene, Speech
+from textquest.engine.world.rules.scene import Scene, Speech
 from textquest.engine.world.script import Knowledge
 from textquest.engine.world.state import World
 from textquest.engine.world.wording import quoted, sentence, the
@@ -28,10 +28,7 @@ def enter_node(scene: Scene, character: str, node: str) -> None:
 
 def talk(scene: Scene, character: str, words: str = "") -> None:
     """With no words, the player only opens a conversation."""
-    world = scene.world
-    speaker = world.characters[character]
-    if character not in world.company(scene.actor):
-        raise Refusal(f"{the(speaker)} is not here.")
+    world, speaker = scene.world, scene.near(character)
     if words:
         speaking = world.seats[scene.actor].name if world.seats else "You"
         scene.emit(Witnessed((character,), f'{speaking} said: "{words[:200]}"'))

@@ -141,7 +141,7 @@ def _check_endings(scene: Scene) -> None:
     world, scenario = scene.world, scene.world.scenario
     dead = world.meter(scene.actor, HEALTH) == 0
     for ending in scenario.endings.values():
-        possible = ending.when is not None and not ending.verdict and not (dead and ending.result == "won")
+        possible = not ending.verdict and not (dead and ending.result == "won")
         if possible and ending.when is not None and holds(world, scene.actor, ending.when):
             reach(scene, ending)
     if dead:
