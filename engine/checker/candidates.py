@@ -62,7 +62,7 @@ def _meetings(world: World, interests: Interests) -> Iterator[Move]:
             for mark, fact in open_knowledge(world, PLAYER, who).items():
                 if changes_the_world(fact.then) and mark not in world.marks:
                     yield Move("ask", who, mark)
-            yield from (Move("reclaim", key) for key in world.inventory(who) if f"gift:{who}:{key}" in world.marks)
+            yield from (Move("reclaim", key) for key in world.inventory(who) if world.was_given(who, key))
         if who in world.hostile or who in interests.victims:
             banes = [key for key in world.characters[who].weak_to if world.carries(PLAYER, key)]
             yield from (Move("attack", who, key) for key in banes if key != world.weapon(PLAYER))
@@ -93,7 +93,7 @@ def _partings(world: World, interests: Interests) -> Iterator[Move]:
         if market and (world.items[key].price or 0) > 1:
             yield Move("sell", key)
         for who in friends:
-            if (key, who) in interests.spots or (who in interests.courted and f"gift:{who}:{key}" not in world.marks):
+            if (key, who) in interests.spots or (who in interests.courted and not world.was_given(who, key)):
                 yield Move("give", key, who)
         yield from (Move("put", key, box) for box in boxes if (key, box) in interests.spots)
         if key in interests.unwanted:

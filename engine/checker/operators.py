@@ -16,7 +16,7 @@ from textquest.engine.world.queries import lock_name, lock_named
 from textquest.engine.world.rules.checks import NEEDED
 from textquest.engine.world.rules.steps import gains_from_rest
 from textquest.engine.world.script import Action, Choice, Then, When
-from textquest.engine.world.state import Holder, World
+from textquest.engine.world.state import Holder, World, gift_mark
 from textquest.engine.world.things import MOODS, Character, Exit, Item
 
 LIGHT: Fact = ("light",)
@@ -288,7 +288,7 @@ class Translation:
             near, calm = ("near", holder.id), ("calm", holder.id)
             spots = [("in", key, Holder("place", place)) for place in sorted(self._haunts[holder.id])]
             self._add([there, found, ("defeated", holder.id)], [reach, *(spots if item.fixed else [])])
-            self._add([there, near, calm, ("marked", f"gift:{holder.id}:{key}")], [has(key)], Move("reclaim", key))
+            self._add([there, near, calm, ("marked", gift_mark(holder.id, key))], [has(key)], Move("reclaim", key))
             if item.price is not None:
                 self._add([there, found, near, calm], [("seen", key)])
                 needs = [there, found, near, calm, *self._payment([(GOLD, item.price)])]

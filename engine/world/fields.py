@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from textquest.engine.world.directions import standard_direction
 from textquest.text import clean, one_line
 
 PLAYER = "player"
@@ -51,6 +52,7 @@ MeterId = Annotated[Id, AfterValidator(_known_meter)]
 Prose = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_reflow)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_one_or_many)]
 Ids = Names
+Directions = Annotated[Names, AfterValidator(lambda ways: tuple(map(standard_direction, ways)))]
 Passages = Annotated[tuple[Prose, ...], BeforeValidator(_one_or_many)]
 Number = Annotated[int, Field(ge=-LARGEST, le=LARGEST), BeforeValidator(_not_boolean)]
 Count = Annotated[int, Field(ge=0, le=LARGEST), BeforeValidator(_not_boolean)]

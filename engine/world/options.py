@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from textquest.engine.world.fields import GOLD, HEALTH, STAMINA, UNEXPLORED
-from textquest.engine.world.queries import can_pay, choices, is_barred, is_locked, is_ready, offers, visible_exits
+from textquest.engine.world.fields import GOLD, HEALTH, STAMINA
+from textquest.engine.world.queries import can_pay, choices, is_ready, keeps_out, offers, visible_exits
 from textquest.engine.world.rules.talk import open_knowledge
 from textquest.engine.world.rules.travel import way_after
 from textquest.engine.world.state import World
@@ -22,7 +22,7 @@ def item_commands(world: World, who: str, key: str) -> tuple[str, ...]:
         "open": item.container and key not in world.unlocked,
         "wield": carried and bool(item.damage) and world.weapon(who) != key,
         "examine": True,
-        "sell": carried and (item.price or 0) > 1 and any(map(world.trades, world.company(who))),
+        "sell": carried and (item.price or 0) > 1 and world.buyer(who, key),
         "drop": carried,
     }
     return tuple(f"{verb} {item.name}" for verb, possible in verbs.items() if possible)
@@ -94,7 +94,8 @@ def _actions(world: World, who: str) -> Iterator[str]:
 def _finds(world: World, who: str) -> Iterator[str]:
     for key in world.in_sight(who):
         item = world.items[key]
-        if item.container and key not in world.unlocked and (not item.key or world.carries(who, item.key)):
+        would_open = world.carries(who, item.key) if item.key else not item.sealed
+        if item.container and key not in world.unlocked and would_open:
             yield f"open {item.name}"
         elif not item.fixed:
             yield f"take {item.name}"
@@ -125,7 +126,5 @@ def _ways(world: World, who: str) -> Iterator[str]:
     here, trail = world.positions[who], world.trails[who]
     exits = visible_exits(world, who)
     for direction in sorted(exits, key=lambda way: (exits[way].to in trail.visited, exits[way].to == trail.came_from)):
-        passage = exits[direction]
-        locked_out = is_locked(world, here, direction) and not world.carries(who, passage.key or UNEXPLORED)
-        if not locked_out and not is_barred(world, who, here, direction):
+        if not keeps_out(world, who, here, direction):
             yield f"go {direction}"

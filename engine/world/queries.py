@@ -70,12 +70,19 @@ def is_shut(world: World, who: str, place: str, direction: str) -> bool:
     return is_locked(world, place, direction) or is_barred(world, who, place, direction)
 
 
+def keeps_out(world: World, who: str, place: str, direction: str) -> bool:
+    """Whether the exit is shut, and no key that the player carries would change that."""
+    key = world.places[place].exits[direction].key
+    locked_out = key is not None and is_locked(world, place, direction) and not world.carries(who, key)
+    return locked_out or is_barred(world, who, place, direction)
+
+
 def visible_exits(world: World, who: str, place: str | None = None) -> dict[str, Exit]:
     place = place or world.positions[who]
     return {
         direction: passage
         for direction, passage in world.places[place].exits.items()
-        if not (passage.hidden and is_shut(world, who, place, direction))
+        if not (passage.hidden and keeps_out(world, who, place, direction))
     }
 
 

@@ -2,7 +2,19 @@
 
 from typing import Literal
 
-from textquest.engine.world.fields import Id, Line, MeterId, Name, Names, Part, Passages, Percent, Positive, Prose
+from textquest.engine.world.fields import (
+    Directions,
+    Id,
+    Line,
+    MeterId,
+    Name,
+    Names,
+    Part,
+    Passages,
+    Percent,
+    Positive,
+    Prose,
+)
 from textquest.engine.world.script import ALWAYS, Action, Card, Ending, Quest, Trigger, When
 from textquest.engine.world.things import Character, Condition, Item, Meter, Place
 
@@ -28,10 +40,10 @@ class Frontier(Part):
     danger: Percent = 30
     """The chance that a new place holds a foe."""
     company: Percent = 20
-    """The chance that a new place with no foe holds somebody peaceful."""
+    """The chance that a new place with no foe holds somebody peaceful. Only a model invents those."""
     riches: Percent = 60
     """The chance that a new place holds an item."""
-    onward: Names = ()
+    onward: Directions = ()
     """Directions that new places favour, such as `down`."""
     places: tuple[Sketch, ...] = ()
     foes: tuple[Sketch, ...] = ()

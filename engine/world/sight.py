@@ -27,7 +27,7 @@ def view(world: World, who: str) -> v.View:
         inventory=tuple(_item(world, who, key) for key in world.inventory(who)),
         meters=tuple(_meter(world, who, name) for name, meter in scenario.stats.items() if not meter.hidden),
         conditions=tuple(
-            v.ConditionView(scenario.conditions[key].name, until - world.turn)
+            v.ConditionView(scenario.conditions[key].name, until - world.own_time(who))
             for key, until in world.conditions.get(who, {}).items()
         ),
         atlas=tuple(atlas.values()),

@@ -73,7 +73,7 @@ class World:
     defeated: frozenset[str] = frozenset()
     wielded: Mapping[str, str] = field(default_factory=dict)
     conditions: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
-    """By player: the turn on which each ends."""
+    """By player: when each ends, in their own time."""
     talks: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """By player: the character and the node of the dialogue in progress."""
     memories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -110,6 +110,10 @@ class World:
     def fellows(self, who: str) -> list[str]:
         """The other living members of the party who are in the same place."""
         return [other for other in self.living if other != who and self.positions[other] == self.positions[who]]
+
+    def own_time(self, who: str) -> int:
+        """The time as one player has lived it. In a party, those who have acted this round are ahead of the clock."""
+        return self.turn + (who in self.acted)
 
     def own_mark(self, who: str, mark: str) -> str:
         """The mark under which one player's share of something is counted."""
@@ -175,6 +179,13 @@ class World:
         stocked = any(item.at == character and item.price is not None for item in self.items.values())
         return character not in self.hostile and (stocked or self.characters[character].trader)
 
+    def was_given(self, character: str, item: str) -> bool:
+        return gift_mark(character, item) in self.marks
+
+    def buyer(self, who: str, item: str) -> str | None:
+        """A trader here who was never given the item. One who was would hand it back for nothing after paying."""
+        return next((one for one in self.company(who) if self.trades(one) and not self.was_given(one, item)), None)
+
     def weapon(self, who: str) -> str | None:
         """The weapon that the player chose, or else the best one carried."""
         if (chosen := self.wielded.get(who)) and self.carries(who, chosen):
@@ -202,6 +213,10 @@ class World:
         return holder_named(
             who if name == PLAYER else name, self.items[item], self.places, self.characters, self.trails
         )
+
+
+def gift_mark(character: str, item: str) -> str:
+    return f"gift:{character}:{item}"
 
 
 def holder_named(

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from textquest.engine.world.directions import standard_direction
 from textquest.engine.world.fields import (
     Count,
+    Directions,
     Id,
     Ids,
     Line,
@@ -58,13 +59,13 @@ class Exit(Part):
     key: Id | None = None
     """The item that unlocks it."""
     when: When | None = None
-    """It is barred unless this holds."""
+    """It is barred unless this holds, or until a key, a clever attempt or an effect has opened it for good."""
     blocked: Prose = ""
     """Shown when it stops the player."""
     sealed: bool = False
     """No clever attempt gets past its lock or bar."""
     hidden: bool = False
-    """It is not shown while it is barred."""
+    """It is not shown while it is barred, or locked to a player who lacks its key."""
 
 
 def _short_form(key: str) -> BeforeValidator:
@@ -111,7 +112,7 @@ class Item(Part):
     description: Prose = ""
     aliases: Names = ()
     kind: ItemKind | None = None
-    """Chooses its icon. It is worked out from the other keys when left out."""
+    """Chooses its icon, and whether it is drunk or eaten. The icon is worked out from the other keys when left out."""
     rarity: Rarity = "common"
     """Adds 0, 1, 2, 3 or 5 to its damage, its armour and the rolls that it helps."""
     damage: Count = 0
@@ -131,7 +132,7 @@ class Item(Part):
     key: Id | None = None
     """The item that unlocks this container."""
     sealed: bool = False
-    """No clever attempt opens this container."""
+    """No clever attempt opens this container. With no `key`, only an effect does."""
     on_take: Then = NOTHING
     """What follows the first time the player gets it."""
     on_use: Then = NOTHING
@@ -188,18 +189,13 @@ class Character(Part):
     """Weapons that do double damage."""
     inflicts: Id | None = None
     """A condition that their best blows give."""
-    guards: Names = ()
+    guards: Directions = ()
     """Exits that cannot be passed while they are hostile."""
     purse: Count = 0
     """Gold for whoever defeats them."""
     death: Prose = ""
     """Explains the death, if they kill the player."""
     on_defeat: Then = NOTHING
-
-    @field_validator("guards")
-    @classmethod
-    def _standard_directions(cls, guards: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(map(standard_direction, guards))
 
 
 class Condition(Part):

@@ -103,7 +103,7 @@ def _change_characters(scene: Scene, then: Then) -> None:
 
 def inflict(scene: Scene, condition: str) -> None:
     """The turn in which it is caught does not count towards its length."""
-    until = scene.world.turn + 1 + scene.world.scenario.conditions[condition].turns
+    until = scene.world.own_time(scene.actor) + 1 + scene.world.scenario.conditions[condition].turns
     scene.emit(e.ConditionChanged(scene.actor, condition, until))
 
 

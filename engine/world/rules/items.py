@@ -5,7 +5,7 @@ from textquest.engine.world.events import ItemMoved, ItemRevealed, Unlocked, Wie
 from textquest.engine.world.fields import GOLD, MOOD
 from textquest.engine.world.rules.effects import apply, learn, receive
 from textquest.engine.world.rules.scene import Refusal, Scene
-from textquest.engine.world.state import ARMOUR_PIECES, Holder
+from textquest.engine.world.state import ARMOUR_PIECES, Holder, gift_mark
 from textquest.engine.world.things import Item
 from textquest.engine.world.wording import listed, the
 
@@ -141,7 +141,7 @@ def give(scene: Scene, key: str, character: str) -> None:
         raise Refusal(f"{the(taker)} is in no mood for gifts.")
     scene.say(f"you give {the(item)} to {the(taker)}, who accepts it")
     scene.emit(ItemMoved(key, Holder("character", character)))
-    if scene.first_time(f"gift:{character}:{key}"):
+    if scene.first_time(gift_mark(character, key)):
         scene.change(MOOD, 1, of=character, cause=f"the gift of {the(item)}")
 
 
@@ -149,7 +149,7 @@ def reclaim(scene: Scene, key: str) -> None:
     """Ask for a gift back, so that generosity can never make a game unwinnable."""
     holder = scene.world.holders[key].id
     keeper, item = scene.near(holder), scene.world.items[key]
-    if holder in scene.world.hostile or f"gift:{holder}:{key}" not in scene.world.marks:
+    if holder in scene.world.hostile or not scene.world.was_given(holder, key):
         raise Refusal(f"{the(keeper)} will not part with {the(item)}.")
     scene.say(f"{the(keeper)} hands {the(item)} back")
     scene.change(MOOD, -1, of=holder, cause="a gift taken back")
@@ -171,9 +171,10 @@ def buy(scene: Scene, key: str) -> None:
 def sell(scene: Scene, key: str) -> None:
     world = scene.world
     item = scene.carried(key)
-    trader = next(filter(world.trades, world.company(scene.actor)), None)
-    if trader is None or world.meter(scene.actor, GOLD) is None:
+    if not any(map(world.trades, world.company(scene.actor))) or world.meter(scene.actor, GOLD) is None:
         raise Refusal("Nobody here is buying.")
+    if (trader := world.buyer(scene.actor, key)) is None:
+        raise Refusal("Nobody here will pay for what was once a gift.")
     if not (offer := (item.price or 0) // 2):
         raise Refusal(f"{the(world.characters[trader])} will pay nothing for {the(item)}.")
     scene.say(f"you sell {the(item)} to {the(world.characters[trader])} for {offer} gold")

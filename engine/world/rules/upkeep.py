@@ -9,10 +9,10 @@ from textquest.engine.world.queries import holds
 from textquest.engine.world.rules.combat import strike_back
 from textquest.engine.world.rules.effects import apply, end
 from textquest.engine.world.rules.scene import Scene
-from textquest.engine.world.script import Ending, Trigger
-from textquest.engine.world.state import World
+from textquest.engine.world.script import Ending, Trigger, When
+from textquest.engine.world.state import WORLD, World
 
-_ABOUT_THE_PLAYER = {"holding", "lacking", "at", "not_at", "near", "suffering", "dark", "fighting", "depth"}
+_ABOUT_THE_PLAYER = {"holding", "lacking", "at", "not_at", "visited", "near", "suffering", "dark", "fighting", "depth"}
 
 
 def pass_time(scene: Scene, before: World) -> None:
@@ -64,14 +64,14 @@ def _suffer_conditions(scene: Scene, before: World) -> None:
             continue
         for meter, by in condition.each_turn.items():
             scene.change(meter, by, cause=f"being {condition.name}", death=condition.death)
-        if until <= world.turn and scene.world.meter(scene.actor, HEALTH) != 0:
+        if until <= world.own_time(scene.actor) and scene.world.meter(scene.actor, HEALTH) != 0:
             scene.emit(e.ConditionChanged(scene.actor, key, None))
             scene.say(f"you are no longer {condition.name}")
 
 
 def _drift(scene: Scene, before: World) -> None:
     """The world's meters drift as time passes, and a player's own with their own deeds."""
-    own_time = before.turn + 1 + (scene.actor in before.acted)
+    own_time = scene.world.own_time(scene.actor)
     for name, meter in scene.world.scenario.stats.items():
         shared_due = scene.world.turn > before.turn and scene.world.turn % meter.every == 0
         if meter.drift and (shared_due if meter.group else own_time % meter.every == 0):
@@ -88,10 +88,18 @@ def _is_due(scene: Scene, mark: str, trigger: Trigger) -> bool:
     return lucky and holds(world, scene.actor, trigger.when)
 
 
+def _is_about_the_player(world: World, when: When) -> bool:
+    """Whether the test can hold for one member of a party and not for another."""
+    own_meters = {*when.at_least, *when.at_most} - world.meters[WORLD].keys()
+    return bool(own_meters or when.model_fields_set & _ABOUT_THE_PLAYER) or any(
+        _is_about_the_player(world, option) for option in when.any
+    )
+
+
 def _fire_triggers(scene: Scene) -> None:
     for key, trigger in scene.world.scenario.triggers.items():
         mark = f"trigger:{key}"
-        if trigger.every and trigger.when.model_fields_set & _ABOUT_THE_PLAYER:
+        if trigger.every and _is_about_the_player(scene.world, trigger.when):
             mark = scene.world.own_mark(scene.actor, mark)
         if not scene.is_over and _is_due(scene, mark, trigger):
             scene.emit(e.Marked(mark))

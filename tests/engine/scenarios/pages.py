@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from textquest.engine.checker.report import STEPS
-from textquest.engine.scenarios import loader, references
+from textquest.engine.scenarios import loader, patterns, references
 from textquest.engine.scenarios.schema import scenario_schema
 from textquest.engine.world import directions, fields, state, things
 from textquest.engine.world.rules import checks, combat, frontier, steps, travel
@@ -62,7 +62,7 @@ are updated and a card is drawn. Endings are tested before the foes strike, and 
 | A file | {loader.LARGEST_FILE // 1024:,} KB, and {loader.MOST_VALUES:,} values |
 | One table or list, such as the places | {loader.MOST_ENTRIES:,} entries |
 | Tables inside tables | {loader.DEEPEST_NESTING} deep |
-| The lore | {loader.MOST_LORE:,} entries |
+| The lore | {loader.MOST_LORE:,} entries, and {patterns.MOST_PATTERNS:,} patterns |
 | Containers inside containers | {references.DEEPEST_CONTAINER} deep |
 | A name, id or title | {_longest("title"):,} characters |
 | A passage | {_longest("intro"):,} characters |

@@ -88,3 +88,17 @@ def test_walking_through_a_locked_exit_with_its_key_opens_it_and_the_game_can_be
     game = Play(*KEY, "north")
     assert game.receipt == ("opened: north", "→ Store")
     assert game.do("take crank", "go to yard", "up").view.status == "won"
+
+
+def test_a_gift_that_was_taken_back_cannot_be_sold_to_the_same_trader_and_taken_back_again():
+    game = Play("give staff to Edda", "take staff", "sell staff", "take staff", "sell staff")
+    assert (game.meter("gold"), "once a gift" in game.text) == (10, True)
+    assert "sell oak staff" not in game.view.commands
+
+
+def test_a_hidden_exit_with_a_key_shows_itself_to_whoever_carries_the_key():
+    extra = '[places.cell]\nname = "Cell"\n'
+    extra += 'exits = { out = "yard", north = { to = "loft", key = "sack", hidden = true } }\n'
+    game = Play("leap", extra=extra + '[actions.leap]\nsay = "leap"\nthen = { go = "cell" }')
+    assert [way.direction for way in game.view.place.exits] == ["out"]
+    assert game.do("out", "take sack", "leap", "north").view.place.name == "Loft"

@@ -1,4 +1,5 @@
-from tests.engine.mill import Play
+from tests.engine.mill import Play, mill_text
+from textquest.engine.scenarios.loader import parse_scenario
 
 CLOCK = """
 [stats.flood]
@@ -136,3 +137,14 @@ def test_a_condition_that_kills_on_its_last_turn_does_not_wear_off():
     extra = '[conditions.sick]\nname = "sick"\nturns = 1\neach_turn = { health = -99 }\n'
     play = Play("ail", "wait", extra=extra + '[actions.ail]\nsay = "ail"\nthen = { inflict = "sick" }')
     assert play.view.status == "lost" and "no longer" not in play.text
+
+
+def test_a_container_that_only_an_effect_opens_is_not_suggested():
+    urn = '[items.urn]\nname = "urn"\nat = "loft"\ncontainer = true\nfixed = true\nsealed = {}'
+    offered = ["open urn" in Play("up", extra=urn.format(sealed)).view.suggestions for sealed in ("false", "true")]
+    assert offered == [True, False]
+
+
+def test_favoured_directions_may_be_written_short():
+    text = mill_text().replace("[frontier]", '[frontier]\nonward = ["E", "Down"]')
+    assert parse_scenario(text, "mill").frontier.onward == ("east", "down")
