@@ -59,13 +59,16 @@ def numbered(options: Sequence[str]) -> str:
 
 
 def shortlist(options: Sequence[str], most: int, random: Random) -> list[str]:
-    """At most so many, in their order. Each verb keeps a share, so that sixty ways to put things down hide no exit."""
-    by_verb = defaultdict(list)
-    for option in random.sample(list(options), len(options)):
+    """At most so many. Each verb keeps a share, so that sixty ways to put things down hide no exit.
+
+    They are shuffled, since a small model picks the first, and in alphabetical order that is the same at every step.
+    """
+    shuffled, by_verb = random.sample(list(options), len(options)), defaultdict(list)
+    for option in shuffled:
         by_verb[option.partition(" ")[0]].append(option)
     rank = {option: (index, random.random()) for same in by_verb.values() for index, option in enumerate(same)}
     kept = set(sorted(rank, key=rank.__getitem__)[:most])
-    return [option for option in options if option in kept]
+    return [option for option in shuffled if option in kept]
 
 
 def fitted(make: Callable[[float], Prompt], model: Teller | None) -> Prompt:

@@ -104,7 +104,7 @@ class Player(ABC):
         return clean_observation(text)
 
     def options(self, seen: PlayerInput) -> list[str]:
-        """The admissible commands, or else commands drawn from the scene. At most `max_options`, and never none."""
+        """The admissible commands shuffled, or else guesses from the scene. At most `max_options`, and never none."""
         if seen.admissible_commands:
             return briefing.shortlist(seen.admissible_commands, self.config.max_options, self.random)
         return list(guess_commands(seen)[: self.config.max_options])

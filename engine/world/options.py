@@ -1,6 +1,7 @@
-"""The lines that would do something here with no model, most promising first."""
+"""The lines that would do something here with no model."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from textquest.engine.world.fields import GOLD, HEALTH, STAMINA
 from textquest.engine.world.queries import can_pay, choices, is_ready, keeps_out, offers, visible_exits
@@ -10,6 +11,21 @@ from textquest.engine.world.state import World
 
 SUGGESTIONS = 3
 LOW = 0.35
+
+
+class Options(NamedTuple):
+    suggestions: tuple[str, ...] = ()
+    """The most promising few."""
+    commands: tuple[str, ...] = ()
+    """All of them, in alphabetical order so that the order gives nothing away."""
+
+
+def options(world: World, who: str) -> Options:
+    if world.finale:
+        return Options()
+    actions, talks, leads = (list(lines(world, who)) for lines in (_actions, _talks, _leads))
+    commands = {*actions, *talks, *leads, *_plain_commands(world, who)}
+    return Options(_suggestions(world, who, actions, talks, leads), tuple(sorted(commands)))
 
 
 def item_commands(world: World, who: str, key: str) -> tuple[str, ...]:
@@ -28,37 +44,29 @@ def item_commands(world: World, who: str, key: str) -> tuple[str, ...]:
     return tuple(f"{verb} {item.name}" for verb, possible in verbs.items() if possible)
 
 
-def suggestions(world: World, who: str) -> tuple[str, ...]:
+def _suggestions(world: World, who: str, actions: list[str], talks: list[str], leads: list[str]) -> tuple[str, ...]:
     """One line of each kind in turn, so that three are never all the same sort of thing."""
-    if world.finale:
-        return ()
     urgent = [*_remedies(world, who), *(f"attack {world.characters[foe].name}" for foe in world.foes(who)[:1])]
-    ways = [*_leads(world, who), *_ways(world, who)]
     if world.foes(who):
-        kinds = [list(_actions(world, who)), ["flee"]]
+        kinds = [actions, ["flee"]]
     else:
-        kinds = [list(_actions(world, who)), list(_finds(world, who)), list(_talks(world, who))]
+        kinds, ways = [actions, list(_finds(world, who)), talks], [*leads, *_ways(world, who)]
         kinds = [*[kind for kind in kinds if kind][: SUGGESTIONS - bool(ways)], ways]
     lines = [kind[rank] for rank in range(SUGGESTIONS) for kind in kinds if rank < len(kind)]
     return tuple(dict.fromkeys([*urgent, *lines, "search", "wait", "look"]))[:SUGGESTIONS]
 
 
-def commands(world: World, who: str) -> tuple[str, ...]:
-    """Every such line, in alphabetical order so that the order gives nothing away."""
-    if world.finale:
-        return ()
+def _plain_commands(world: World, who: str) -> list[str]:
+    """Attacking someone peaceful is possible, but is not put to a player that picks from a list."""
     carried, near, company = world.inventory(who), world.in_sight(who), world.company(who)
     names = [world.items[key].name for key in carried]
     friends = [world.characters[key].name for key in company if key not in world.hostile]
     boxes = [world.items[key].name for key in near + carried if world.items[key].container and key in world.unlocked]
-    lines = [
+    return [
         *(line for key in near + carried + world.wares_near(who) for line in item_commands(world, who, key)),
         *(offer.action.say[0] for offer in choices(world, who)),
-        *_actions(world, who),
-        *_talks(world, who),
-        *_leads(world, who),
         *(f"go {direction}" for direction in visible_exits(world, who)),
-        *(f"attack {world.characters[key].name}" for key in company),
+        *(f"attack {world.characters[key].name}" for key in world.foes(who)),
         *(f"talk to {friend}" for friend in friends),
         *(f"give {name} to {friend}" for name in names for friend in friends),
         *(f"give {name} to {world.seats[fellow].name}" for name in names for fellow in world.fellows(who)),
@@ -66,7 +74,6 @@ def commands(world: World, who: str) -> tuple[str, ...]:
         *(["flee"] if world.foes(who) else ["search", "rest"]),
         "wait",
     ]
-    return tuple(sorted(set(lines)))
 
 
 def _is_low(world: World, who: str, name: str) -> bool:

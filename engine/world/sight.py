@@ -3,7 +3,7 @@
 from textquest.engine.world import view as v
 from textquest.engine.world.descriptions import DARKNESS, item_stats, meter_label, scenery
 from textquest.engine.world.fields import GOLD, HEALTH, MOOD, STAMINA
-from textquest.engine.world.options import commands, item_commands, suggestions
+from textquest.engine.world.options import item_commands, options
 from textquest.engine.world.queries import choices, is_shut, visible_exits
 from textquest.engine.world.state import World
 from textquest.engine.world.things import MOODS
@@ -15,6 +15,7 @@ def view(world: World, who: str) -> v.View:
     scenario, finale, here = world.scenario, world.finale, world.positions[who]
     visited = dict.fromkeys(world.trails[who].visited)
     atlas = {key: _place(world, who, key, visited) for key in visited}
+    suggestions, commands = options(world, who)
     return v.View(
         title=scenario.title,
         premise=scenario.premise,
@@ -39,8 +40,8 @@ def view(world: World, who: str) -> v.View:
         deck=_deck(world),
         situation=" ".join(world.situation),
         choices=() if finale else tuple(offer.action.say[0] for offer in choices(world, who)),
-        suggestions=suggestions(world, who),
-        commands=commands(world, who),
+        suggestions=suggestions,
+        commands=commands,
         seat=world.seats[who].name if world.seats else "",
         party=tuple(_seat(world, who, other) for other in world.seats),
         seats_more=True,

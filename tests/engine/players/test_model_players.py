@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pytest
 
@@ -35,11 +36,23 @@ def last_prompt(server):
     return server.requests[-1].messages[-1]["content"]
 
 
+def offered(server):
+    """The numbered options of the last prompt, by number."""
+    return {int(number): option for number, option in re.findall(r"(?m)^(\d+)\. (.+)$", last_prompt(server))}
+
+
 async def test_openai_chooses_among_numbered_options(server, player):
     server.script("2, since chests hold things")
     output = await player("openai").act(HALL)
-    assert "1. go north\n2. open chest" in last_prompt(server)
-    assert (output.action, output.reasoning) == ("open chest", "2, since chests hold things")
+    assert sorted(offered(server).values()) == ["go north", "open chest"]
+    assert (output.action, output.reasoning) == (offered(server)[2], "2, since chests hold things")
+
+
+async def test_a_model_that_always_picks_the_first_option_varies_its_play_by_the_seed_alone(server, player):
+    server.otherwise = lambda request: "1"
+    first, second = [[(await chooser.act(HALL)).action for _ in range(8)] for chooser in map(player, ["openai"] * 2)]
+    assert first == second
+    assert set(first) == {"go north", "open chest"}
 
 
 @pytest.mark.parametrize("replies", [["Bananas!"], ["", ""], [Say("", finish="content_filter")]])
@@ -57,7 +70,7 @@ async def test_a_server_that_cannot_be_used_is_not_guessed_around(server, player
 
 
 async def test_the_prompt_holds_as_many_steps_as_the_history_length(server, player):
-    server.otherwise = lambda request: "1"
+    server.otherwise = lambda request: "go north"
     chooser = player("openai", history_length=2)
     for word in ("Alpha", "Bravo", "Charlie", "Delta"):
         await chooser.act(HALL.model_copy(update={"observation": word}))
@@ -71,13 +84,13 @@ async def test_a_long_list_keeps_every_verb_and_a_long_story_fits_the_context(se
     chooser = player("openai", context_tokens=600, max_options=10)
     for _ in range(4):
         await chooser.act(PlayerInput(observation="Words and more words. " * 200, admissible_commands=commands))
-    assert "1. go north" in last_prompt(server)
-    assert "10. wait" in last_prompt(server)
+    assert len(offered(server)) == 10
+    assert {"go north", "wait"} < set(offered(server).values())
     assert estimate_tokens(server.requests[-1].text) < 600
 
 
 async def test_a_server_with_a_smaller_context_than_was_thought_gets_a_shorter_prompt(server, player):
-    server.otherwise = lambda request: "1"
+    server.otherwise = lambda request: "go north"
     chooser, wordy = player("openai"), HALL.model_copy(update={"observation": "Words and more words. " * 200})
     for _ in range(8):
         await chooser.act(wordy)

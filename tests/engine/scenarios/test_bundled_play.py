@@ -14,7 +14,7 @@ from textquest.engine.scenarios.references import parts
 from textquest.engine.world.events import Began, CardDrawn, MeterChanged
 from textquest.engine.world.evolve import begin, evolve
 from textquest.engine.world.fields import HEALTH, MOOD, PLAYER, UNEXPLORED
-from textquest.engine.world.options import suggestions
+from textquest.engine.world.options import options
 from textquest.engine.world.queries import choices, visible_exits
 from textquest.engine.world.rules.steps import new_scene
 from textquest.engine.world.rules.upkeep import open_scene
@@ -270,7 +270,7 @@ def test_an_order_changes_exactly_its_meters_and_only_its_officer_answers(key):
 def test_a_flat_battery_leaves_only_orders_that_can_be_carried_out_on_offer():
     for turn in range(len(ORDERS)):
         world = replace(with_ship(start("starship"), power=0), turn=turn)
-        assert {play_classic(world, PLAYER, line).outcome for line in suggestions(world, PLAYER)} == {"success"}
+        assert {play_classic(world, PLAYER, line).outcome for line in options(world, PLAYER).suggestions} == {"success"}
 
 
 @pytest.mark.parametrize(
@@ -344,7 +344,7 @@ def test_the_mystery_offers_as_much_against_each_suspect():
     suspects = [world.characters[key] for key in ("cora", "lisk", "marrow", "quill")]
     assert len({len(suspect.knows) for suspect in suspects}) == 1
     for turn in range(4):
-        lines = suggestions(replace(world, turn=turn), PLAYER)
+        lines = options(replace(world, turn=turn), PLAYER).suggestions
         assert "open the hearing" in lines
         assert not [line for line in lines if "accuse" in line]
 

@@ -65,3 +65,8 @@ def test_effort_spends_stamina_exhaustion_hinders_and_rest_restores():
 def test_the_same_seed_and_lines_give_the_same_dice():
     rolls = [Play("east", "attack", seed=seed).receipt[0] for seed in (5, 5, 6)]
     assert rolls[0] == rolls[1] != rolls[2]
+
+
+def test_only_foes_are_listed_for_attack():
+    attacks = [[line for line in game.view.commands if line.startswith("attack")] for game in (Play(), Play("east"))]
+    assert attacks == [[], ["attack giant rat"]]
