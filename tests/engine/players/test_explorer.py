@@ -59,10 +59,11 @@ async def test_it_goes_on_from_where_a_person_left_the_game(woods):
 
 @pytest.mark.parametrize("use_model", [True, False])
 async def test_a_model_chooses_among_its_best_commands(server, woods, use_model):
-    server.otherwise = lambda request: "take silver dagger"
+    server.otherwise = lambda request: "2"
     player = make_player(configure("explorer", {"use_model": use_model}), Models(player=server.model()), seed=2)
     step = await Pilot(woods, player).step()
-    assert (step.output.action == "take silver dagger", bool(server.requests)) == (use_model, use_model)
+    second = [f"\n2. {step.output.action}\n" in request.text for request in server.requests]
+    assert second == ([True] if use_model else [])
 
 
 @pytest.mark.parametrize("story", [lambda: compiled("skerry", 3), generated], ids=["z-machine", "textworld"])
