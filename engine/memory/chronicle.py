@@ -28,13 +28,18 @@ class Index(Protocol):
     def ranked(self, wanted: Iterable[str]) -> Iterator[tuple[int, float]]:
         """Keys with their BM25 scores, best first."""
 
+    def close(self) -> None: ...
+
 
 class Chronicle:
     """The index keeps every text that it was ever given, but only those on the present path can be found."""
 
-    def __init__(self, index: Index) -> None:
-        self.path: list[int] = []
-        """The ids of the turns, by depth."""
+    def __init__(self, index: Index, start: int = 0) -> None:
+        self.start = start
+        """The depth of its first turn. It knows nothing of those before."""
+        self.turns_read = 0
+        """How many it was ever given, on any path."""
+        self._path: list[int] = []
         self.texts: list[str] = []
         """Every text that the index holds, by key. It only grows."""
         self._index = index
@@ -44,29 +49,39 @@ class Chronicle:
         """By audience and text."""
         self._tellings: Counter[tuple[str, str]] = Counter()
 
+    @property
+    def end(self) -> int:
+        """The depth of the next turn to be added."""
+        return self.start + len(self._path)
+
+    def turn_at(self, depth: int) -> int:
+        return self._path[depth - self.start]
+
     def extend(self, turns: Sequence[tuple[int, Sequence[Passage]]]) -> None:
         new = [*dict.fromkeys(each.text for _, told in turns for each in told if each.text not in self._known)]
         self._index.add(enumerate(new, len(self.texts)))
         self.texts += new
         self._known.update(new)
+        self.turns_read += len(turns)
         for turn, told in turns:
-            self.path.append(turn)
+            self._path.append(turn)
             self._told.append(told)
             for passage in told:
                 self._first[passage.audience].setdefault(passage.text, passage)
                 self._tellings[passage.audience, passage.text] += 1
 
-    def keep(self, length: int) -> None:
-        """Forget all but the first turns."""
+    def keep(self, end: int) -> None:
+        """Forget the turns from this depth on."""
+        length = end - self.start
         for passage in (each for told in self._told[length:] for each in told):
             self._tellings[passage.audience, passage.text] -= 1
             if not self._tellings[passage.audience, passage.text]:
                 del self._first[passage.audience][passage.text]
-        del self.path[length:], self._told[length:]
+        del self._path[length:], self._told[length:]
 
     def news(self, after: int, through: int) -> list[Passage]:
         """What the player first met between two depths."""
-        told = (each for turn in self._told[after + 1 : through + 1] for each in turn)
+        told = (each for turn in self._told[after + 1 - self.start : through + 1 - self.start] for each in turn)
         return [each for each in told if self._first[STORY].get(each.text) is each]
 
     def recall(self, line: str, audience: str, meanings: "Meanings | None" = None) -> list[Passage]:
@@ -89,7 +104,10 @@ class Chronicle:
         best = sorted(scores, key=lambda text: -scores[text])[:MOST_FOR_A_QUESTION]
         return [first[text] for text in takewhile(lambda text: scores[text] >= least, best)]
 
+    def close(self) -> None:
+        self._index.close()
+
     def _bears_on_deed(self, passage: Passage, line: str) -> bool:
         """Most deeds need no memory, so this asks for two words in common with something old that was not routine."""
-        old = len(self.path) - passage.depth > FRESH_TURNS
+        old = self.end - passage.depth > FRESH_TURNS
         return old and self._tellings[passage.audience, passage.text] < 3 and len(gist(line) & gist(passage.text)) > 1

@@ -41,6 +41,10 @@ class Meanings:
             db.execute("DELETE FROM vectors WHERE rowid <= (SELECT max(rowid) FROM vectors) - ?", [_MOST_CACHED])
         return done
 
+    def forget(self) -> None:
+        """Free the memory that the vectors take. The cache keeps them."""
+        self._vectors = {}
+
     def nearness(self, question: str, texts: Iterable[str], also: Collection[str]) -> dict[str, float]:
         """Scores for the nearest texts and for those in `also`.
 

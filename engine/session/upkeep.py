@@ -4,7 +4,6 @@ import asyncio
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Coroutine, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from textquest.engine.games.game import Table
@@ -26,6 +25,8 @@ from textquest.text import one_line
 if TYPE_CHECKING:
     from textquest.engine.memory.meanings import Meanings
 
+RECALLED_TURNS = 10_000
+"""Recall reaches at least this far back. It holds at most twice as many turns, so its memory has a limit."""
 MOST_BEHIND = 4
 """Folds. Turns further behind than this are folded without the model, so it is never owed more calls."""
 GRACE_SECONDS = 0.25
@@ -45,32 +46,34 @@ class Upkeep:
         self.last_calls: tuple[Call, ...] = ()
         self.meanings: Meanings | None = None
         self._cursor, self._jottings, self._count_calls = cursor, jottings, count_calls
+        self._chronicle: Chronicle | None = None
         self._table: Table | None = None
         self._jobs: dict[str, asyncio.Task[None]] = {}
         self._playing = self._learnt = self._rest = 0
         self._closed = False
 
-    @cached_property
-    def _index(self) -> WordIndex:
-        return WordIndex()
-
-    @cached_property
+    @property
     def chronicle(self) -> Chronicle:
-        return Chronicle(self._index)
+        self._chronicle = self._chronicle or Chronicle(WordIndex())
+        return self._chronicle
 
     def follow(self, row: Row, most: int) -> bool:
         """Put the chronicle on the way to a turn, reading at most so many turns. Says whether it got there."""
-        tree, path = self._cursor.save.tree, self.chronicle.path
+        tree, chronicle = self._cursor.save.tree, self._chronicle_for(row.depth)
+
+        def has_parted(depth: int) -> bool:
+            return tree.ancestor(row.id, depth) != chronicle.turn_at(depth)
+
         with self._cursor.save.file.impatient():
-            shared = min(len(path), row.depth + 1)
-            if shared and tree.ancestor(row.id, shared - 1) != path[shared - 1]:
-                shared = bisect_left(range(shared), True, key=lambda depth: tree.ancestor(row.id, depth) != path[depth])
-            self.chronicle.keep(shared)
-            rows = tree.rows(tree.stretch(row.id, row.depth, shared - 1, most))
+            end = min(chronicle.end, row.depth + 1)
+            if end > chronicle.start and has_parted(end - 1):
+                end = bisect_left(range(end), True, lo=chronicle.start, key=has_parted)
+            chronicle.keep(end)
+            rows = tree.rows(tree.stretch(row.id, row.depth, end - 1, most))
             # The opening's events hold the whole scenario, and nothing that was told.
             told = [(one.id, passages(turn_of(one), decode(one.events) if one.depth else ())) for one in rows]
-        self.chronicle.extend(told)
-        return len(path) > row.depth
+        chronicle.extend(told)
+        return chronicle.end > row.depth
 
     @contextmanager
     def giving_way(self, table: Table) -> Iterator[None]:
@@ -107,8 +110,19 @@ class Upkeep:
         self._closed = True
         for name in list(self._jobs):
             self.stop(name)
-        if "_index" in vars(self):
-            self._index.close()
+        if self._chronicle:
+            self._chronicle.close()
+
+    def _chronicle_for(self, depth: int) -> Chronicle:
+        """One that is full, or does not reach far enough back, is begun again with room to rewind and to play on."""
+        old = self.chronicle
+        unread = max(depth + 1 - old.end, 0)
+        if old.start > max(depth - RECALLED_TURNS, 0) or old.turns_read + unread > 2 * RECALLED_TURNS:
+            self._chronicle, self._learnt = Chronicle(WordIndex(), max(depth - RECALLED_TURNS * 3 // 2, 0)), 0
+            old.close()
+            if self.meanings:
+                self.meanings.forget()
+        return self.chronicle
 
     def _let_go(self, models: Models) -> None:
         if _shares_this_machine(models):
@@ -130,21 +144,22 @@ class Upkeep:
             tip, model = self._cursor.at.row, self._table.models.memory
             with self._cursor.save.file.impatient():
                 old, borne = self._jottings.folded(tip.id)
-            behind = (tip.depth - old.through) // self.every
+            since = max(old.through, self.chronicle.start)
+            behind = (tip.depth - since) // self.every
             if behind < 1:
                 return
             folds = behind if model is None else max(behind - MOST_BEHIND, 0)
-            through = old.through + self.every * max(1, min(folds, _FOLD_BATCH))
+            through = since + self.every * max(1, min(folds, _FOLD_BATCH))
             # A correction may sit on a later turn than it covers, where it would hide a note put before it.
-            turn = self.chronicle.path[max(through, borne)]
+            turn = self.chronicle.turn_at(max(through, borne))
             if model is None or folds:
                 new = old
-                for start in range(old.through, through, self.every):
+                for start in range(since, through, self.every):
                     new = extract(new, self.chronicle.news(start, start + self.every), start + self.every)
             elif self._rest > 0 or (self._playing and _shares_this_machine(self._table.models)):
                 return
             else:
-                new = await self._condense(old, self.chronicle.news(old.through, through), through, model)
+                new = await self._condense(old, self.chronicle.news(since, through), through, model)
             with self._cursor.save.file.impatient():
                 if self._jottings.folded(turn)[0] != old:
                     return  # Another window got there first.
@@ -170,10 +185,13 @@ class Upkeep:
         await self._catch_up()
         if self.meanings is None and "recall" not in self.trouble and embedding.folder():
             self.meanings = await asyncio.to_thread(_load_meanings)
-        texts = self.chronicle.texts
-        while self.meanings and not self._playing and (batch := texts[self._learnt : self._learnt + _LEARN_BATCH]):
+        while self.meanings and not self._playing:
+            chronicle = self.chronicle
+            if not (batch := chronicle.texts[self._learnt : self._learnt + _LEARN_BATCH]):
+                return
             done = await asyncio.to_thread(self.meanings.learn, batch, self._free(asyncio.current_task()))
-            self._learnt += done
+            if chronicle is self.chronicle:
+                self._learnt += done
             await self._catch_up()
 
     def _free(self, job: "asyncio.Task[Any] | None") -> Callable[[], bool]:

@@ -30,6 +30,17 @@ async def test_a_question_with_no_word_in_common_finds_its_turn_on_this_timeline
     assert "hearthstone" not in await inn.prompt_for("Where is the money?")
 
 
+async def test_meanings_are_let_go_with_their_turns_and_later_ones_are_learnt(inn, tmp_path, monkeypatch):
+    meanings = Meanings(encode, tmp_path / "vectors.db")
+    monkeypatch.setattr(embedding, "folder", lambda: tmp_path)
+    monkeypatch.setattr(upkeep, "_load_meanings", lambda: meanings)
+    monkeypatch.setattr(upkeep, "RECALLED_TURNS", 4)
+    inn.start(every=0)
+    await inn.play("hearken", *["wait"] * 6, "eavesdrop", "wait", "wait")
+    assert "hearthstone" in await inn.prompt_for("Where is the money?")
+    assert meanings.nearness("chime", ["The chapel bell cracked last winter."], ()) == {}
+
+
 async def test_a_damaged_model_leaves_recall_by_words(inn):
     embedding.MODEL.folder.mkdir(parents=True)
     for name in ("config.json", "tokenizer.json", "model.safetensors"):

@@ -5,6 +5,7 @@ import pytest
 from textquest.engine.games.content import ContentPolicy
 from textquest.engine.memory.chronicle import Chronicle
 from textquest.engine.models.tokens import estimate_prompt_tokens
+from textquest.engine.session import upkeep
 from textquest.errors import CommandError
 
 MONEY = "Where does the miller keep his money?"
@@ -21,6 +22,30 @@ async def test_a_question_recalls_an_old_turn_even_after_a_resume(inn, plant, qu
     assert fact in prompt
     assert "chapel" not in prompt
     assert [(each.source, each.label) for each in inn.session.memory.recalled()] == [("turn", "1")]
+
+
+async def test_recall_lets_go_of_the_oldest_turns_and_finds_them_again_after_a_rewind(inn, monkeypatch):
+    monkeypatch.setattr(upkeep, "RECALLED_TURNS", 4)
+    session = inn.start(every=0)
+    await inn.play("eavesdrop", *["wait"] * 8, "hearken", "wait", "wait")
+    assert "hearthstone" not in await inn.prompt_for(MONEY)
+    assert "cracked" in await inn.prompt_for("What of the chapel bell?")
+    session.goto(9)
+    assert "cracked" not in await inn.prompt_for("What of the chapel bell?")
+    session.goto(5)
+    assert "hearthstone" in await inn.prompt_for(MONEY)
+
+
+async def test_a_summary_that_is_further_behind_than_recall_reaches_takes_up_from_there(inn, monkeypatch):
+    monkeypatch.setattr(upkeep, "RECALLED_TURNS", 4)
+    session = inn.start(memory=False, every=0)
+    await inn.play("ponder", *["wait"] * 8, "eavesdrop")
+    session.memory.every = 2
+    await inn.play("wait")
+    assert (session.memory.summary, session.memory.trouble) == (
+        ("The miller hides his savings under a hearthstone.",),
+        (),
+    )
 
 
 async def test_a_deed_recalls_only_what_it_plainly_touches(inn):
