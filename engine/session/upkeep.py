@@ -19,6 +19,7 @@ from textquest.engine.session.jottings import SUMMARY, Jottings
 from textquest.engine.session.records import turn_of
 from textquest.engine.session.words import WordIndex
 from textquest.errors import ModelError
+from textquest.saves.failures import SaveLockedError
 from textquest.saves.rows import Row, decode
 from textquest.text import one_line
 
@@ -131,6 +132,8 @@ class Upkeep:
     async def _guarded(self, name: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         try:
             await work()
+        except SaveLockedError:
+            pass  # Another window is writing, and the next line starts the work again.
         except Exception as error:
             self.trouble[name] = one_line(str(error))[:300] or type(error).__name__
 

@@ -1,5 +1,8 @@
 """Recall by meaning, with a toy encoder in the real one's place. The benchmark measures the real one."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pytest
 
@@ -39,6 +42,20 @@ async def test_meanings_are_let_go_with_their_turns_and_later_ones_are_learnt(in
     await inn.play("hearken", *["wait"] * 6, "eavesdrop", "wait", "wait")
     assert "hearthstone" in await inn.prompt_for("Where is the money?")
     assert meanings.nearness("chime", ["The chapel bell cracked last winter."], ()) == {}
+
+
+async def test_another_windows_lock_only_delays_the_work(inn, tmp_path, monkeypatch):
+    monkeypatch.setattr(embedding, "folder", lambda: tmp_path)
+    monkeypatch.setattr(upkeep, "_load_meanings", lambda: Meanings(encode, tmp_path / "vectors.db"))
+    session = inn.start(memory=False, every=1)
+    await session.play("eavesdrop")
+    with closing(sqlite3.connect(session.path, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        await session.memory.idle()
+    await inn.play("wait")
+    assert session.memory.trouble == ()
+    session.memory.correct(summary=[])
+    assert "hearthstone" in await inn.prompt_for("Any money?")
 
 
 async def test_a_damaged_model_leaves_recall_by_words(inn):
