@@ -33,7 +33,7 @@ class Turn:
     status: Status = "playing"
     """How the game stood after this turn."""
     place: str = ""
-    """The name of the place where it left the player."""
+    """The name of the place where it left whoever played it."""
 
     @property
     def heading(self) -> str:

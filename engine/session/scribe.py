@@ -141,7 +141,14 @@ def settle(game: Game[Any], before: Any, draft: Draft) -> tuple[Entry, Any, View
     view = cleaned(game.observe(state))
     receipt = [phrase for phrase in map(one_line, draft.receipt) if phrase]
     said = one_line(draft.actor), one_line(draft.input), receipt, clean(draft.text)
-    return Entry(view.status, draft.outcome, *said, events, view.place.name, _topics(game, before, draft)), state, view
+    place = _actors_place(game, before, draft) or view.place.name
+    return Entry(view.status, draft.outcome, *said, events, place, _topics(game, before, draft)), state, view
+
+
+def _actors_place(game: Game[Any], before: Any, draft: Draft) -> str | None:
+    """Once a turn has passed to another seat, the game's view is theirs. `None` for a turn that has not."""
+    own = [event for event in draft.events if event.get("type") != "turn_passed"]
+    return cleaned(game.observe(game.evolve(before, own)).place.name) if len(own) < len(draft.events) else None
 
 
 def _topics(game: Game[Any], before: Any, draft: Draft) -> str:

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.engine.mill import mill_text
 from tests.engine.session.toy import CALL, play, tamper
 from textquest.engine.session import Session, Timeline, Turn
 from textquest.errors import CommandError, ModelError, SaveError, ScenarioError
@@ -277,3 +278,15 @@ async def test_a_read_only_session_cannot_move_the_cursor(session):
     await play(session, "a")
     with Session.resume(session.path, read_only=True) as reader, pytest.raises(SaveError, match="only for reading"):
         reader.rewind()
+
+
+async def test_a_partys_turn_is_placed_where_its_actor_ended_it(tmp_path):
+    (tmp_path / "mill.toml").write_text(
+        mill_text('[items.nightshade]\nname = "nightshade"\nat = "loft"\nuse = { health = -99 }', "")
+    )
+    with Session.start(tmp_path / "mill.toml", seed=1) as party:
+        await play(party, "/party Ana, Bo", "up", "wait", "take nightshade", "wait", "use nightshade")
+        assert [seat.alive for seat in party.view.party] == [False, True]
+        assert [(turn.actor, turn.place) for turn in party.story(5)] == [("Ana", "Loft"), ("Bo", "Mill Yard")] * 2 + [
+            ("Ana", "Loft")
+        ]
