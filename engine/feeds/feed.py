@@ -39,16 +39,17 @@ class _Watch:
 
 
 class Feeds:
-    """`session.feeds`. A feed is fetched when it is added, and afterwards only while the player is playing."""
+    """`session.feeds`. A feed is fetched when `readings` finds it due and, with `eager`, when it is added."""
 
-    def __init__(self, clock: Callable[[], float] = time.time) -> None:
-        self._clock = clock
+    def __init__(self, clock: Callable[[], float] = time.time, *, eager: bool = True) -> None:
+        self._clock, self._eager = clock, eager
         self._watches: dict[str, _Watch] = {}
 
     def add(self, feed: Feed) -> None:
         """It takes the place of any feed with the same name."""
         watch = self._watches[_short(feed.name, LONGEST_NAME)] = _Watch(feed)
-        self._refresh(watch)
+        if self._eager:
+            self._refresh(watch)
 
     def remove(self, name: str) -> None:
         self._watches.pop(name, None)

@@ -36,7 +36,8 @@ class Session:
     def __init__(self, save: Save, game: Game[Any], models: Models | None, opening: Any = None) -> None:
         self.models = models or Models()
         self.content = ContentPolicy()
-        self.feeds = Feeds()
+        self._uses_feeds = game.kind == "master"
+        self.feeds = Feeds(eager=self._uses_feeds)
         self._save = save
         self._cursor = Cursor(save, game, opening)
         self._scribe = Scribe(self._cursor)
@@ -223,6 +224,5 @@ class Session:
 
     def _table(self, listener: Listener | None) -> Table:
         self._calls = []
-        return Table(
-            self.models, self.content, listener=listener or Listener(), calls=self._calls, feeds=self.feeds.readings()
-        )
+        feeds = self.feeds.readings() if self._uses_feeds else {}
+        return Table(self.models, self.content, listener=listener or Listener(), calls=self._calls, feeds=feeds)

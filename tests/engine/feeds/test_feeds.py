@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.engine.games.classic.stories import compiled
 from textquest.engine.feeds.feed import Feeds
 from textquest.engine.feeds.weather import Weather
 from textquest.engine.models.model import Models
@@ -78,6 +79,15 @@ async def test_turns_go_on_while_a_feed_hangs_and_it_is_asked_only_once(yard, me
         session.feeds.wait(30)
         assert (await session.play("wait")).turn.receipt == (RAIN,)
     assert len(meteo.requests) == 2
+
+
+async def test_a_story_file_fetches_nothing_until_the_player_asks(meteo):
+    with Session.start(compiled("skerry", 3), seed=1) as session:
+        session.feeds.add(Weather("Tromsø", meteo.url))
+        await session.play("wait")
+        session.feeds.wait(30)
+        assert meteo.requests == []
+        assert "light rain" in (await COMMANDS[0].run(Request(session, ""))).text
 
 
 def test_only_the_players_own_settings_turn_it_on(yard, meteo, home, monkeypatch):
