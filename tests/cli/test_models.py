@@ -124,7 +124,9 @@ def test_usage_is_shown_for_the_turn_and_the_game_and_survives_resume(run, monke
     assert "every timeline: 3 calls, 3,000 tokens read, 60 written, 4.5 s." in out
 
 
-def test_doctor_tries_each_model_once(run, server, hub):
+@pytest.mark.parametrize("temperature", ["", "0.3"])
+def test_doctor_tries_each_model_once(run, server, hub, monkeypatch, temperature):
+    monkeypatch.setenv("TEXTQUEST_TEMPERATURE", temperature)
     server.otherwise = lambda request: {"verb": "take"} if request.schema else "Gulls."
     code, out, _ = run("doctor", "--base-url", server.url, "--narrator-model", "local:small", "--yes")
     assert (code, len(server.requests)) == (0, 4)

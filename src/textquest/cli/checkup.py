@@ -3,7 +3,7 @@
 import platform
 import tempfile
 from collections.abc import AsyncIterator
-from typing import Literal
+from typing import Literal, cast
 
 from pydantic import BaseModel
 
@@ -45,11 +45,12 @@ async def findings(launcher: Launcher, guide: Guide, capable_terminal: bool) -> 
                 "note",
                 f"{variable} is set. Use it with --provider {provider.name} --model {provider.suggested_model}.",
             )
-    roles: dict[Model, list[str]] = {}
-    for role in settings.endpoints:
-        roles.setdefault(getattr(launcher.models, role), []).append(role)
+    roles: dict[object, list[str]] = {}
+    for role, endpoint in settings.endpoints.items():
+        roles.setdefault((endpoint, settings.tunings.get(role)), []).append(role)
     try:
-        for model, names in roles.items():
+        for names in roles.values():
+            model = getattr(launcher.models, names[0])
             async for verdict, text in _trial(model, guide):
                 yield verdict, f"{model.name} ({', '.join(names)}): {text}"
     finally:
@@ -70,10 +71,11 @@ async def _trial(model: Model, guide: Guide) -> AsyncIterator[Finding]:
     asked: list[Call] = []
     told: list[Call] = []
     try:
-        if isinstance(model, BuiltInModel):
-            await obtain(model.built_in, guide)
-            await model.ready()
-            yield "ok", f"loads from {model.built_in.weights().file()}."
+        if hasattr(model, "built_in"):  # A tuned one is wrapped, so its class does not tell.
+            own = cast(BuiltInModel, model)
+            await obtain(own.built_in, guide)
+            await own.ready()
+            yield "ok", f"loads from {own.built_in.weights().file()}."
         deed = await model.ask(Prompt("doctor", [Message("user", _QUESTION)], 40), Deed, asked)
         yield "ok", f"answers in JSON, in {Usage.of(asked).seconds:.1f} s."
         if deed.verb != "take":
