@@ -10,6 +10,7 @@ from textquest.engine.exports import data, markdown, page, plain, twee
 from textquest.engine.exports.story import Story, gather
 from textquest.engine.session import Progress, Session
 from textquest.errors import CommandError
+from textquest.home import expand
 from textquest.text import one_line
 
 
@@ -81,8 +82,7 @@ def write_export(
     """Write `export` to a file and return its path. With no format, the file's ending chooses, or else Markdown."""
     format = format or _BY_ENDING.get(path.suffix.lower(), "md")
     parts = export_parts(session, format, timeline, mechanics, branches=branches, progress=progress)
-    # The `os.path` functions never raise on an unknown `~name` or a loop of links.
-    target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+    target = Path(os.path.realpath(expand(path)))  # `Path.resolve` raises on a loop of links.
     try:
         if not target.exists():
             _write_new(target, parts)

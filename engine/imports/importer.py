@@ -19,8 +19,8 @@ from textquest.engine.imports.replaying import save_chat
 from textquest.engine.imports.unpacking import MB, text_in
 from textquest.engine.scenarios import library, loader
 from textquest.engine.scenarios.bundled import bundled
-from textquest.engine.session.shelf import expand
 from textquest.errors import ScenarioError
+from textquest.home import expand
 
 PLAYER_NAME = "Traveller"
 MOST_TURNS = 50_000

@@ -8,6 +8,7 @@ from typing import Any
 from textquest.engine.games.game import Game
 from textquest.engine.session import replay, shelf
 from textquest.engine.session.progress import Progress, reported
+from textquest.home import expand
 from textquest.saves import failures
 from textquest.saves.file import SaveFile
 from textquest.saves.rows import DamageError, Row
@@ -32,7 +33,7 @@ class Rescue:
 def rescue(save: str | Path, output: str | Path | None = None, progress: Progress | None = None) -> Rescue:
     """The old file is only read, and no file is overwritten. By default the new one lies beside the old."""
     path = shelf.find(save)
-    target = _free_name(path) if output is None else shelf.expand(output)
+    target = _free_name(path) if output is None else expand(output)
     with wreck(path) as old:
         game = replay.game_called(old.kind)
         with SaveFile.create(target) as file:

@@ -22,6 +22,7 @@ from textquest.engine.session.records import Reply, Timeline, Turn, timeline_of,
 from textquest.engine.session.scribe import Scribe, settle
 from textquest.engine.world.view import View
 from textquest.errors import CommandError
+from textquest.home import expand
 from textquest.saves.failures import SaveExistsError
 from textquest.saves.save import Save
 from textquest.text import one_line
@@ -71,7 +72,7 @@ class Session:
         new = new_game(game, seed=secrets.randbelow(2**31) if seed is None else seed, difficulty=difficulty)
         entry, state, view = settle(new.game, None, new.draft if opening == 1 else with_intro(new.draft, opening))
         create = partial(Save.create, opening=entry, kind=new.game.kind, title=view.title)
-        created = None if save is None else create(shelf.expand(save))
+        created = None if save is None else create(expand(save))
         paths = shelf.fresh_paths(new.name)
         while created is None:
             with suppress(SaveExistsError):

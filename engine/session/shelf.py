@@ -115,7 +115,7 @@ def find(save: str | Path | None) -> Path:
             return path
         raise SaveError("There is no saved game to resume. Start one with `textquest play`, or name a save file.")
     given, folder = Path(save), home.saves_folder()
-    places = [expand(given)]
+    places = [home.expand(given)]
     if len(given.parts) == 1:
         places += [folder / given, folder / f"{given}.db"]
     for path in places:
@@ -123,11 +123,6 @@ def find(save: str | Path | None) -> Path:
             return path.absolute()
     where = f", here or in {folder}" if len(places) > 1 else ""
     raise SaveError(one_line(f"There is no save file called {given}{where}. Check the name."))
-
-
-def expand(path: str | Path) -> Path:
-    # `Path.expanduser` raises on a name such as `~notes`.
-    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
 
 
 def fresh_paths(name: str) -> Iterator[Path]:

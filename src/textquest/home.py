@@ -22,6 +22,11 @@ def saves_folder() -> Path:
     return data_folder() / "saves"
 
 
+def expand(path: str | Path) -> Path:
+    """A path that the player gave, made absolute. `Path.expanduser` would raise on a name such as `~notes`."""
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+
+
 def _override() -> Path | None:
     folder = os.environ.get("TEXTQUEST_HOME")
-    return Path(folder).expanduser() if folder else None
+    return expand(folder) if folder else None

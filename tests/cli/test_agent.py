@@ -115,3 +115,12 @@ def test_a_mistake_is_named_and_nothing_is_written(agent, tmp_path, flags, code,
 def test_transformers_takes_the_model_flag_unless_it_is_for_a_server(flags, own, games):
     config, left = share_flags(configure("transformers"), flags)
     assert (config.model, left.get("model"), left.get("player_model")) == (own, games, None)
+
+
+def test_a_name_that_begins_with_a_tilde_is_an_ordinary_file(agent):
+    agent("--player random --steps 1 --episodes 2 --save ~nobody-here.db --trajectory ~nobody-here.jsonl")
+    assert sorted(path.name for path in Path().glob("~*")) == [
+        "~nobody-here-1.db",
+        "~nobody-here-2.db",
+        "~nobody-here.jsonl",
+    ]

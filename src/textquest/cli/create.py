@@ -7,6 +7,7 @@ from pathlib import Path
 
 from textquest.cli import modes
 from textquest.errors import CommandError, ModelError
+from textquest.home import expand
 from textquest.text import one_line
 from textquest.tui.launcher import obtain_weights
 
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     asyncio.run(obtain_weights(settings, modes.guide_for(args)))
     table = Table(settings.models(), settings.content(), listener=Reporter())
     try:
-        path = asyncio.run(create_scenario(premise, table, args.output))
+        path = asyncio.run(create_scenario(premise, table, args.output and expand(args.output)))
     except ModelError as error:
         raise ModelError(f"{error} Your premise is kept: `textquest create` alone tries it again.") from error
     print(one_line(f"Play it with: textquest play {shlex.quote(str(path))}"))

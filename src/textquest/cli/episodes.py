@@ -18,6 +18,7 @@ from textquest.engine.players.pilot import Step
 from textquest.engine.players.registry import configure, make_player
 from textquest.engine.players.trajectory import Trajectory
 from textquest.errors import CommandError
+from textquest.home import expand
 from textquest.settings.players import settings_for, share_flags
 from textquest.text import one_line
 from textquest.tui.launcher import Launcher, obtain_weights
@@ -56,7 +57,7 @@ def _saves(path: Path | None, episodes: int) -> list[Path | None]:
     if path is None or episodes == 1:
         return [path] * episodes
     paths = [path.parent / f"{path.stem}-{number}{path.suffix}" for number in range(1, episodes + 1)]
-    if taken := next((each for each in paths if os.path.lexists(each.expanduser())), None):
+    if taken := next((each for each in paths if os.path.lexists(expand(each))), None):
         raise CommandError(f"{taken} already exists. Choose another name for --save.")
     return list(paths)
 
@@ -67,7 +68,7 @@ def _new_file(path: Path | None) -> Iterator[TextIO | None]:
     if path is None:
         yield None
         return
-    path = path.expanduser()
+    path = expand(path)
     try:
         file = path.open("x", encoding="utf-8", newline="\n")
     except FileExistsError:

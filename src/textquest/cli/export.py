@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from textquest.cli.reporting import progress_line
+from textquest.home import expand
 from textquest.text import one_line
 
 
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
             sys.stdout.writelines(export_parts(session, args.format or "md", progress=counting, **telling))
             sys.stdout.flush()
         else:
-            overwrite = args.force or _agrees_to_overwrite(args.output)
+            overwrite = args.force or _agrees_to_overwrite(expand(args.output))
             write_export(session, args.output, args.format, overwrite=overwrite, progress=progress, **telling)
     return 0
 
