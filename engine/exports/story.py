@@ -106,7 +106,7 @@ def _line(turns: Iterable[Turn]) -> Iterator[_Forked]:
 def _tree(history: History, kept: dict[int, Node]) -> Iterator[_Forked]:
     """Only what the outline held is followed, so turns that another window adds meanwhile stay out."""
     awaited = {0}
-    for step, following in pairwise(chain(history.walk(hidden=True), [None])):
+    for step, following in pairwise(chain(history.walk(), [None])):
         if step is None or step.turn.id not in awaited:
             continue
         children = step.children[:1]

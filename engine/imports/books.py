@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from textquest.engine.imports.cards import short_name
 from textquest.engine.imports.documents import Table, field, is_on, number_of, table_of, text_of, texts_of
-from textquest.engine.imports.ledger import ImportingError, Ledger, tally
+from textquest.engine.imports.ledger import ImportingError, Ledger
 from textquest.engine.imports.macros import Cast
 from textquest.engine.scenarios.loader import LARGEST_FILE, MOST_VALUES
 from textquest.engine.scenarios.patterns import LONGEST_KEY, MOST_PATTERNS, PatternError, is_pattern, pattern_of
 from textquest.engine.world.naming import plain_words
-from textquest.text import one_line
+from textquest.text import counted, one_line
 
 MOST_KEYS = 200
 """For one entry."""
@@ -67,7 +67,7 @@ def read_book(document: object, entries: list[Any], cast: Cast) -> Book:
     if kept:
         constant = sum("constant" in entry.lore for entry in kept)
         always = f", {constant:,} of them always on" * bool(constant)
-        ledger.taken.append(tally(len(kept), "lore entry", "lore entries") + always)
+        ledger.taken.append(counted(len(kept), "lore entry", "lore entries") + always)
     return Book(short_name(top.get("name")), kept)
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from textquest.engine.imports.documents import Table, field, table_of, text_of, texts_of
-from textquest.engine.imports.ledger import Ledger, some, tally
+from textquest.engine.imports.ledger import Ledger, some
 from textquest.engine.imports.macros import Cast
-from textquest.text import one_line
+from textquest.text import counted, one_line
 
 LONGEST_NAME = 60
 MOST_GREETINGS = 200
@@ -73,7 +73,7 @@ def read_card(fields: Table, spare_name: str, player: str, ledger: Ledger) -> Ca
     greetings = tuple(dict.fromkeys(filter(None, [text["greeting"], *others])))
     parts = [part for part, value in text.items() if value and part != "greeting"]
     ledger.taken.append(f"the character {name}" + (f": {', '.join(parts)}" if parts else ""))
-    ledger.taken += [tally(len(greetings), "greeting")] if greetings else []
+    ledger.taken += [counted(len(greetings), "greeting")] if greetings else []
     _note_unused(fields, extensions, ledger)
     # The short parts come first, since a small model is given only the beginning.
     persona = [text["personality"] and f"Personality: {text['personality']}", text["character's note"]]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from textquest.engine.imports.cards import short_name
-from textquest.engine.imports.documents import Table, is_on, number_of, table_of, text_of
-from textquest.engine.imports.ledger import Ledger, tally
+from textquest.engine.imports.documents import CHAT_KEYS, Table, is_on, number_of, table_of, text_of
+from textquest.engine.imports.ledger import Ledger
 from textquest.engine.imports.macros import Cast
 from textquest.engine.world.naming import plain_words
-from textquest.text import clean
+from textquest.text import clean, counted
 
 UNANSWERED = "(No answer came.)"
 _NOTICES = ("help", "welcome", "empty", "generic", "comment", "group", "slash_commands", "formatting", "hotkeys")
@@ -37,8 +37,7 @@ class Chat:
 
 
 def is_chat(document: object) -> bool:
-    marks = {"mes", "swipes", "chat_metadata", "user_name", "character_name"}
-    return isinstance(document, list) and any(marks & table_of(record).keys() for record in document[:3])
+    return isinstance(document, list) and any(CHAT_KEYS & table_of(record).keys() for record in document[:3])
 
 
 def read_chat(document: list[Any], player: str, spare_player: str, ledger: Ledger) -> Chat:
@@ -57,8 +56,8 @@ def read_chat(document: list[Any], player: str, spare_player: str, ledger: Ledge
     player = player or next(iter(players), "")
     exchanges = tuple(_exchanges(messages, player or spare_player, len(speakers) > 1, ledger))
     swipes, hidden = sum(len(each.swipes) - 1 for each in exchanges), sum(is_on(m.get("is_system")) for m in messages)
-    ledger.taken.append(tally(len(messages), "message") + f", {hidden:,} of them hidden in the chat" * bool(hidden))
-    ledger.taken += [f"{tally(swipes, 'other swipe')}, as sibling turns"] if swipes else []
+    ledger.taken.append(counted(len(messages), "message") + f", {hidden:,} of them hidden in the chat" * bool(hidden))
+    ledger.taken += [f"{counted(swipes, 'other swipe')}, as sibling turns"] if swipes else []
     if any(message.get("send_date") for message in messages):
         ledger.ignore("the dates of messages")
     return Chat(player, tuple(speakers), exchanges, text_of(table_of(header.get("chat_metadata")).get("note_prompt")))

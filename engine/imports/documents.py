@@ -21,7 +21,7 @@ Table = Mapping[str, Any]
 # Every branch takes all that it looks at, even when it is never closed, so the search is linear.
 _SLIPS = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|//[^\n]*+|/\*.*?(?:\*/|\Z)|,(?=\s*+[}\]])|(\xa0)', re.DOTALL)
 _LARGEST_MENDED = 4 * 1024 * 1024
-_CHAT_KEYS = {"mes", "swipes", "chat_metadata", "user_name", "character_name"}
+CHAT_KEYS = {"mes", "swipes", "chat_metadata", "user_name", "character_name"}
 _KINDS = "Import a character card, a lorebook or a chat."
 
 
@@ -68,7 +68,7 @@ def _mended(text: str) -> str:
 
 def _is_chat(text: str) -> bool:
     starts = (found[0] for found in islice(re.finditer(r"\S[^\n]*", text), 3))
-    return not text.lstrip().startswith("[") and any(_CHAT_KEYS & (_record(line) or {}).keys() for line in starts)
+    return not text.lstrip().startswith("[") and any(CHAT_KEYS & (_record(line) or {}).keys() for line in starts)
 
 
 def _lines(path: Path, text: str, ledger: Ledger) -> list[Table]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from textquest.engine.world.naming import keywords, plain_words
 
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 """Thai, Lao, kana, Han and Hangul, in which a word cannot be told from its neighbours by spaces."""
 _MOST_TERMS = 64
 

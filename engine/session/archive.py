@@ -45,11 +45,6 @@ class Archive:
         found = self._save.margins.nearest_note(self._cursor.row(turn_id), one_line(kind))
         return found and Note(found[0], self._save.tree.row(found[0]).depth, clean(found[1][:NOTE_LIMIT]))
 
-    def turns_between(self, turn_id: int, after_depth: int, limit: int) -> list[Turn]:
-        """The first `limit` turns deeper than `after_depth` on the way to a turn, that turn included. Oldest first."""
-        row, tree = self._cursor.row(turn_id), self._save.tree
-        return [turn_of(each) for each in tree.rows(tree.stretch(row.id, row.depth, after_depth, limit))]
-
     def recall(self, turn_id: int, words: Sequence[str], limit: int) -> list[tuple[Turn, float]]:
         """The turn and its ancestors that hold any of the words, with their BM25 scores. The best, highest, is first.
 

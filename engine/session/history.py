@@ -80,14 +80,12 @@ class History:
             raise CommandError(f"No turn that deep leads to turn {row.id}. Choose a depth from 0 to {row.depth:,}.")
         return turn_of(self._tree.row(self._tree.ancestor(row.id, depth)))
 
-    def children(self, turn_id: int | None = None, *, hidden: bool = False) -> list[Turn]:
-        """The turns played straight after this one, oldest first."""
-        return self._shown(self._tree.children(self._cursor.row(turn_id).id), hidden)
-
     def siblings(self, turn_id: int | None = None, *, hidden: bool = False) -> list[Turn]:
         """This turn and the others that have its parent, oldest first."""
         row = self._cursor.row(turn_id)
-        return self._shown([row.id] if row.parent is None else self._tree.children(row.parent), hidden, row.id)
+        shown = None if hidden else self._save.timelines.shown(self._cursor.at.timeline.id)
+        rows = self._tree.rows([row.id] if row.parent is None else self._tree.children(row.parent))
+        return [turn_of(each) for each in rows if not shown or each.id == row.id or shown.holds(each.id, each.timeline)]
 
     def story(self, turn_id: int | None = None, limit: int | None = None) -> list[Turn]:
         """The turns that led to one, or the last `limit` of them, oldest first and ending with it."""
@@ -102,17 +100,15 @@ class History:
         """The tree with its straight runs folded, in the order of play. The first node is the opening's."""
         return outline(self._cursor, hidden=hidden)
 
-    def walk(self, *, views: bool = False, hidden: bool = True) -> Iterator[Step]:
-        """Every turn in the order of play, so parents come first. It is read as it is needed."""
+    def walk(self, *, views: bool = False) -> Iterator[Step]:
+        """Every turn, hidden or not, in the order of play, so parents come first. It is read as it is needed."""
         with self._save.file.reading():
             last = self._tree.last_id()
             names = {timeline.id: one_line(timeline.name) for timeline in self._save.timelines.all()}
-            shown = None if hidden else self._save.timelines.shown(self._cursor.at.timeline.id)
         turns, children = [], defaultdict(list)
-        for turn, parent, timeline in self._tree.scan("parent, timeline", last=last):
-            if not shown or shown.holds(turn, timeline):
-                turns.append(turn)
-                children[parent].append(turn)
+        for turn, parent in self._tree.scan("parent", last=last):
+            turns.append(turn)
+            children[parent].append(turn)
         # A state is kept only until its children have used it, so memory follows the forks and not the length.
         states: dict[int, Any] = {}
         for row in self._tree.rows(turns):
@@ -156,8 +152,3 @@ class History:
         turns = self._tree.rows(self._tree.stretch(timeline.tip, timeline.depth, fork_depth, limit))
         view = self._view(self._tree.row(timeline.tip))
         return Side(timeline_of(timeline), tuple(map(turn_of, turns)), timeline.depth - fork_depth, view)
-
-    def _shown(self, turns: list[int], hidden: bool, always: int | None = None) -> list[Turn]:
-        shown = None if hidden or not turns else self._save.timelines.shown(self._cursor.at.timeline.id)
-        rows = self._tree.rows(turns)
-        return [turn_of(row) for row in rows if not shown or row.id == always or shown.holds(row.id, row.timeline)]

@@ -37,9 +37,6 @@ class Labels:
         self._save.timelines.hide(found.id, hidden)
         return self._changed(found._replace(hidden=hidden))
 
-    def unhide(self, timeline: str) -> Timeline:
-        return self.hide(timeline, hidden=False)
-
     def bookmark(self, label: str = "", turn_id: int | None = None) -> Bookmark:
         """Mark a turn, or change its label. With no label, the turn's place gives one."""
         turn = turn_of(self._cursor.row(turn_id))

@@ -130,10 +130,6 @@ class Session:
         """Add requests that belong to no turn to the game's usage. It is saved with the next turn, or on closing."""
         self._scribe.count_calls(calls)
 
-    def prune_calls(self) -> int:
-        """Erase the stored prompts and raw replies, and say how many turns had some. Their totals stay."""
-        return self._save.calls.prune()
-
     async def play(self, line: str, listener: Listener | None = None) -> Reply:
         """Play a line. Its turn is on disk when this returns; an error or a cancellation commits nothing."""
         with self.memory.serving(self._table(listener)) as table:

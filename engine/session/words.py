@@ -5,12 +5,13 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
+from textquest.engine.memory.terms import UNSPACED
+
 TERM_LIMIT = 64
 
-# Thai, Lao, kana, Han and Hangul. FTS5 would take a whole sentence of them for one word.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
-_TOKEN = re.compile(f"([{_UNSPACED}]+)|[^\\W_{_UNSPACED}]+")
+# FTS5 would take a whole sentence of an unspaced script for one word.
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_TOKEN = re.compile(f"([{UNSPACED}]+)|[^\\W_{UNSPACED}]+")
 
 
 def terms(texts: Iterable[str]) -> list[str]:

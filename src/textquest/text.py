@@ -28,6 +28,11 @@ def one_line(text: str) -> str:
     return " ".join(clean(text).split())
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as `1 turn` and `1,200 turns`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def decode(data: bytes) -> str:
     """Read text as editors save it: UTF-8 or UTF-16, with or without a mark, or else Windows-1252."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

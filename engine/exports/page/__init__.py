@@ -12,6 +12,7 @@ from importlib.resources import files
 from string import Template
 
 from textquest.engine.exports.story import Passage, Story
+from textquest.text import counted
 
 
 def render(story: Story) -> Iterator[str]:
@@ -30,7 +31,7 @@ def render(story: Story) -> Iterator[str]:
         style=style,
         script=script,
         title=escape(story.title),
-        tally=f"{_counted(story.length - 1, 'turn')} on {_counted(len(story.timelines), 'timeline')}",
+        tally=f"{counted(story.length - 1, 'turn')} on {counted(len(story.timelines), 'timeline')}",
         timelines=timelines,
     )
     for passage in story.passages:
@@ -71,7 +72,3 @@ def _asset(name: str) -> str:
 
 def _allowed(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,7 +6,7 @@ import shlex
 import sys
 from typing import TYPE_CHECKING
 
-from textquest.text import one_line
+from textquest.text import counted, one_line
 
 if TYPE_CHECKING:
     from textquest.engine.checker.report import Report
@@ -54,15 +54,15 @@ def _print_mistakes(report: "Report", grade: str, mistakes: "tuple[Mistake, ...]
         where = f"{report.path}:{mistake.line}" if mistake.line else report.path
         print(one_line(f"{where}: {grade}: {mistake._replace(line=None)}"), file=sys.stderr)
     if len(mistakes) > _MISTAKES_SHOWN:
-        print(f"and {_counted(len(mistakes) - _MISTAKES_SHOWN, f'more {grade}')}.", file=sys.stderr)
+        print(f"and {counted(len(mistakes) - _MISTAKES_SHOWN, f'more {grade}')}.", file=sys.stderr)
 
 
 def _summary(report: "Report", args: argparse.Namespace) -> str:
-    name, steps = args.scenario, _counted(report.steps, "step")
+    name, steps = args.scenario, counted(report.steps, "step")
     goal = f'reach the ending "{args.ending}"' if args.ending else "win"
     match report.result:
         case "invalid":
-            return f"{name} has {_counted(len(report.errors), 'error')}. Correct the file, and check it again."
+            return f"{name} has {counted(len(report.errors), 'error')}. Correct the file, and check it again."
         case "endless":
             return f"{name} is valid. It is open and has no winning ending, so there is no win to prove."
         case "verdict":
@@ -80,7 +80,7 @@ def _summary(report: "Report", args: argparse.Namespace) -> str:
     reached = f' the ending "{report.ending}"' if report.ending else " the win"
     claim = "is valid" if args.ending else "is valid, and can be won"
     command = f"textquest play {shlex.quote(name)} --seed {report.seed} --model none"
-    return f"{name} {claim}. In `{command}`, this reaches{reached} in {_counted(len(report.walkthrough), 'line')}:"
+    return f"{name} {claim}. In `{command}`, this reaches{reached} in {counted(len(report.walkthrough), 'line')}:"
 
 
 def _record(report: "Report", summary: str) -> dict[str, object]:
@@ -101,7 +101,3 @@ def _record(report: "Report", summary: str) -> dict[str, object]:
         "ending": report.ending,
         "walkthrough": report.walkthrough,
     }
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TextIO
 
 from textquest.cli import modes
-from textquest.cli.reporting import counted
 from textquest.engine.players.config import spelt
 from textquest.engine.players.episode import Episode, run_episode
 from textquest.engine.players.pilot import Step
@@ -20,7 +19,7 @@ from textquest.engine.players.trajectory import Trajectory
 from textquest.errors import CommandError
 from textquest.home import expand
 from textquest.settings.players import settings_for, share_flags
-from textquest.text import one_line
+from textquest.text import counted, one_line
 from textquest.tui.launcher import Launcher, obtain_weights
 
 _ENDINGS = {"won": "Won", "lost": "Lost", "playing": "Stopped"}

@@ -2,12 +2,12 @@
 
 import argparse
 import io
+import os
 import sys
 from pathlib import Path
 
-from textquest.cli.reporting import progress_line
+from textquest.cli.reporting import agrees, progress_line
 from textquest.home import expand
-from textquest.text import one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,10 +45,5 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _agrees_to_overwrite(path: Path) -> bool:
-    try:
-        if not (sys.stdin and sys.stdin.isatty() and path.is_file()):
-            return False
-    except OSError:
-        return False
-    print(one_line(f"{path} already exists. Overwrite it? [y/N]"), end=" ", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    exists = os.path.isfile(path)  # noqa: PTH113 - it never raises.
+    return exists and sys.stdin.isatty() and agrees(f"{path} already exists. Overwrite it?")

@@ -1,8 +1,10 @@
-"""How commands report on long jobs and on counts."""
+"""How commands report on long jobs, and ask before a change."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from textquest.text import one_line
 
 
 @contextmanager
@@ -23,5 +25,7 @@ def progress_line(doing: str, things: str = "turns") -> Iterator[Callable[[int, 
             print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def agrees(question: str) -> bool:
+    """Only a yes is agreement."""
+    print(one_line(f"{question} [y/N]"), end=" ", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

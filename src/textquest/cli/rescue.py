@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from textquest.cli.reporting import counted, progress_line
-from textquest.text import one_line
+from textquest.cli.reporting import progress_line
+from textquest.text import counted, one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

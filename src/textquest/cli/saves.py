@@ -1,4 +1,4 @@
-"""List the saved games, or rename or delete one."""
+"""List the saved games, or rename, delete or prune one."""
 
 import argparse
 import json
@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textquest import home
-from textquest.cli.reporting import counted
+from textquest.cli.reporting import agrees
 from textquest.errors import CommandError
-from textquest.text import one_line
+from textquest.text import counted, one_line
 
 if TYPE_CHECKING:
     from textquest.engine.session import SaveInfo
@@ -88,8 +88,7 @@ def _confirm(args: argparse.Namespace, question: str) -> None:
         return
     if not sys.stdin.isatty():
         raise CommandError("There is no terminal to ask at, so nothing was changed. Add --yes to go ahead.")
-    print(one_line(f"{question} [y/N]"), end=" ", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if not agrees(question):
         raise CommandError("Nothing was changed.")
 
 

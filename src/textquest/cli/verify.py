@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from textquest.cli.reporting import counted, progress_line
+from textquest.cli.reporting import progress_line
 from textquest.errors import SaveError
-from textquest.text import one_line
+from textquest.text import counted, one_line
 
 _FAULTS_SHOWN = 10
 

@@ -19,7 +19,8 @@ def remember_model(choice: Mapping[str, str]) -> None:
         moves = not (new and old and origin(new.url) == origin(old.url))
         for key in file.values:
             # A key in the file belongs to the server beside it, so changing that server would hand the key over.
-            if moves and key.endswith("api_key") and not (key != "api_key" and Scope(file, key[:-7]).server):
+            prefix = key.removesuffix("api_key")
+            if moves and prefix != key and not (prefix and Scope(file, prefix).server):
                 raise SettingsError(f"{key} in {settings_path()} is for another server. Remove it, and choose again.")
         for key in ("provider", "base_url"):
             save_setting(key, choice.get(key))

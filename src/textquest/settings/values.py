@@ -185,9 +185,16 @@ _ROLE_READERS: dict[str, Callable[[str], str]] = {
     "frequency_penalty": _number(-2, 2, 0.3),
     "max_tokens": _max_tokens,
 }
-_READERS: dict[str, Callable[[str], str]] = _ROLE_READERS | {"theme": str, "rating": _rating, "exclude": _exclude}
-_READERS["memory_every"] = _memory_every
-_READERS |= {"weather": _weather, "weather_url": _base_url, "plain": _switch}
+_READERS: dict[str, Callable[[str], str]] = {
+    **_ROLE_READERS,
+    "theme": str,
+    "rating": _rating,
+    "exclude": _exclude,
+    "memory_every": _memory_every,
+    "weather": _weather,
+    "weather_url": _base_url,
+    "plain": _switch,
+}
 _KEYS = {field: field for field in _READERS} | {f"{role}_{field}": field for role in ROLES for field in _ROLE_READERS}
 _OTHER_WORDS = {"url": "base_url", "api_base": "base_url", "key": "api_key", "model_name": "model"} | {
     role: f"{role}_model" for role in ROLES

@@ -25,17 +25,6 @@ async def test_a_note_is_seen_from_its_turn_on_and_from_no_other_branch(session)
         session.archive.write_note(1, "pin", "x" * 100_001)
 
 
-@pytest.mark.parametrize(
-    ("after", "limit", "expected"),
-    [(-1, 9, [0, 1, 3, 4]), (0, 2, [1, 3]), (2, 9, [4]), (3, 9, []), (7, 1, []), (0, 0, [])],
-)
-async def test_turns_between_are_the_oldest_after_a_depth(session, after, limit, expected):
-    await play(session, "a", "b")
-    await session.edit("x")
-    await play(session, "y")
-    assert [turn.id for turn in session.archive.turns_between(4, after, limit)] == expected
-
-
 async def test_recall_ranks_by_rare_words_in_english_and_chinese(session, monkeypatch):
     monkeypatch.setattr(archive, "INDEX_BATCH", 2)
     await play(session, "she promised a lantern", "a lantern", "老人把黄铜钥匙藏在井里", "匙钥", "rain", "wind")

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.engine.session.toy import play, tamper
-from textquest.engine.session import Session, Timeline
+from textquest.engine.session import Session, Timeline, prune_save
 from textquest.errors import CommandError, SaveError
 
 
@@ -42,13 +42,12 @@ def test_the_outline_folds_runs_and_marks_what_matters(forked):
 def test_a_hidden_timeline_keeps_only_the_turns_that_it_shares(forked):
     forked.labels.hide("MAIN")
     assert shape(forked) == [(0, None, 0, (8,)), (8, 0, 4, ())]
-    assert [turn.id for turn in forked.history.children(2)] == [6]
-    assert [step.turn.id for step in forked.history.walk(hidden=False)] == [0, 1, 2, 6, 7, 8]
+    assert [turn.id for turn in forked.history.siblings(6)] == [6]
     assert (forked.history.search("say c"), len(forked.history.search("say c", hidden=True))) == ([], 1)
     everything = shape(forked, hidden=True)
     forked.switch("main")
     assert shape(forked) == everything
-    assert forked.labels.unhide("main") == forked.timelines()[0] == Timeline("main", 5, 5, hidden=False)
+    assert forked.labels.hide("main", False) == forked.timelines()[0] == Timeline("main", 5, 5, hidden=False)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -72,7 +71,9 @@ async def test_the_fast_ways_through_a_random_tree_agree_with_following_parents(
         note = session.archive.nearest_note(turn, "summary")
         assert (note and note.turn) == max(noted.intersection(path(turn)), default=None)
         assert sorted(each.id for each, _ in session.archive.recall(turn, ["word"], 99)) == path(turn)[1:]
-        assert [each.id for each in session.history.children(turn)] == [c for c in parents if parents[c] == turn]
+        assert [each.id for each in session.history.siblings(turn)] == [
+            c for c in parents if parents[c] == parents[turn]
+        ]
     for timeline in dice.sample(session.timelines(), 4):
         session.labels.hide(timeline.name)
     tips = [each.tip for each in session.timelines() if not each.hidden or each.name == session.timeline]
@@ -141,7 +142,7 @@ async def test_only_the_newest_turns_keep_their_prompts_and_pruning_keeps_the_to
     await play(session, *["ask"] * 22)
     assert [turn for turn in range(23) if session.history.calls(turn)] == list(range(3, 23))
     assert b"Tell it." in session.path.read_bytes()
-    assert (session.prune_calls(), session.history.calls(), session.usage().calls) == (20, (), 22)
+    assert (prune_save(session.path), session.history.calls(), session.usage().calls) == (20, (), 22)
     assert b"Tell it." not in session.path.read_bytes()
 
 
