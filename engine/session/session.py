@@ -210,7 +210,6 @@ class Session:
     def close(self) -> None:
         self.memory.close()
         self._scribe.save_usage()
-        self.archive.close()
         self._cursor.close()
 
     def __enter__(self) -> Self:

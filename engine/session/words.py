@@ -40,11 +40,11 @@ class WordIndex:
         with self._db:
             self._db.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", spaced)
 
-    def ranked(self, wanted: Iterable[str], last: int = 2**63 - 1) -> Iterator[tuple[int, float]]:
-        """The keys, up to `last`, of the texts that hold any of these terms, with their BM25 scores, best first."""
+    def ranked(self, wanted: Iterable[str]) -> Iterator[tuple[int, float]]:
+        """The keys of the texts that hold any of these terms, with their BM25 scores, best first."""
         if query := " OR ".join(f'"{term}"' for term in wanted):
-            select = "SELECT rowid, -bm25(words) AS score FROM words WHERE words MATCH ? AND rowid <= ?"
-            yield from self._db.execute(f"{select} ORDER BY score DESC, rowid DESC", [query, last])
+            select = "SELECT rowid, -bm25(words) AS score FROM words WHERE words MATCH ?"
+            yield from self._db.execute(f"{select} ORDER BY score DESC, rowid DESC", [query])
 
     def close(self) -> None:
         self._db.close()

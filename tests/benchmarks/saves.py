@@ -87,8 +87,8 @@ def travel(path, turns):
             session.goto(dice.randint(0, turns))
             session.branch(f"branch {number}")
         switches = [timed(session.switch, f"branch {number % 100}") for number in range(MOVES)]
-        tip, history, archive = session.switch("main").id, session.history, session.archive
-        words = re.findall(r"\w{5,}", session.turn.text)[:5]
+        session.switch("main")
+        history = session.history
         return {
             "Go to any turn, median (ms)": median(jumps),
             "Go to any turn, 99th percentile (ms)": worst_percent(jumps),
@@ -99,8 +99,6 @@ def travel(path, turns):
             "Outline of 101 timelines (ms)": timed(history.outline),
             "Search that finds nothing (ms)": timed(history.search, "xylophone"),
             "“What hurt me?” (ms)": timed(history.why, "what hurt me?"),
-            "First recall, which indexes (ms)": timed(archive.recall, tip, words, 8),
-            "Later recall (ms)": timed(archive.recall, tip, words, 8),
         }
 
 

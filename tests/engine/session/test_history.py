@@ -70,7 +70,6 @@ async def test_the_fast_ways_through_a_random_tree_agree_with_following_parents(
     for turn in parents:
         note = session.archive.nearest_note(turn, "summary")
         assert (note and note.turn) == max(noted.intersection(path(turn)), default=None)
-        assert sorted(each.id for each, _ in session.archive.recall(turn, ["word"], 99)) == path(turn)[1:]
         assert [each.id for each in session.history.siblings(turn)] == [
             c for c in parents if parents[c] == parents[turn]
         ]
