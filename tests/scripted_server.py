@@ -10,6 +10,7 @@ A request with no answer in the script gets an HTTP 403 that says so.
 """
 
 import json
+import math
 import select
 import socket
 import threading
@@ -88,6 +89,25 @@ class Raw:
         body = self.body if isinstance(self.body, str | bytes) else json.dumps(self.body)
         handler.begin(self.status, {"Content-Type": "application/json"} | self.headers)
         handler.wfile.write(body.encode() if isinstance(body, str) else body)
+
+
+@dataclass
+class Weighed:
+    """A JSON reply with token probabilities. `odds` are those of the token `word`, at its last place in the reply."""
+
+    answer: dict
+    word: str
+    odds: dict
+
+    def send(self, handler, request):
+        before, word, after = json.dumps(self.answer).rpartition(f'"{self.word}')
+        handler.begin_stream([])
+        for token, odds in ((f'{before}"', {}), (word[1:], self.odds), (after, {})):
+            top = [{"token": other, "logprob": math.log(chance)} for other, chance in odds.items()]
+            logprobs = {"content": [{"token": token, "logprob": 0, "top_logprobs": top}]}
+            choice = {"index": 0, "delta": {"content": token}, "finish_reason": None}
+            handler.event({"choices": [choice | {"logprobs": logprobs if request.body.get("logprobs") else None}]})
+        handler.delta({}, "stop")
 
 
 @dataclass

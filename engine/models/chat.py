@@ -10,7 +10,7 @@ from textquest.engine.models.dialect import with_schema
 from textquest.engine.models.endpoint import Endpoint
 from textquest.engine.models.failures import ContextOverflowError, RefusalError
 from textquest.engine.models.loading import warm_up
-from textquest.engine.models.model import Call, Message, Prompt, Prose, ReplyT
+from textquest.engine.models.model import EMPTY, Call, Message, Prompt, Prose, ReplyT
 from textquest.engine.models.repair import UnreadableError, find_object
 from textquest.engine.models.reply import Reply
 from textquest.engine.models.server import Server
@@ -95,7 +95,7 @@ class ChatModel:
             if reply.prose or stopped:
                 log.append(reply.as_call(prompt.purpose, ("dropped thinking",) if has_thinking(reply.text) else ()))
                 return Prose(reply.prose, finished=not stopped and not reply.cut_off)
-            log.append(reply.as_call(prompt.purpose, rejection="the reply is empty"))
+            log.append(reply.as_call(prompt.purpose, rejection=EMPTY))
         raise ModelError("The model gave an empty reply twice. Try again, or choose another model.")
 
     def _count_ignored_schema(self, ignored: bool) -> None:

@@ -111,7 +111,9 @@ class Connection(httpx2.AsyncClient):
                 finish = choice.get("finish_reason") or "stop"
                 delta = {"role": "assistant", "content": message.get("content"), "refusal": message.get("refusal")}
                 return {
-                    "choices": [{"index": 0, "delta": delta, "finish_reason": finish}],
+                    "choices": [
+                        {"index": 0, "delta": delta, "finish_reason": finish, "logprobs": choice.get("logprobs")}
+                    ],
                     "usage": answer.get("usage"),
                 }
             case str() | {"error": _} | {"message": str()} | {"detail": _} | [{"error": _}, *_]:

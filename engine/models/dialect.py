@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from textquest.engine.models.failures import ServerError
 from textquest.engine.models.model import Message, Prompt
+from textquest.engine.models.odds import ALTERNATIVES
 from textquest.engine.models.schema import BOUNDS, is_closed, strict_schema
 
 _ABOUT_FORMAT = re.compile(r"response[ _.]?format|schema|json[ _](object|mode)|grammar|structured|guided")
@@ -29,6 +30,7 @@ class Dialect:
     usage: bool = True
     stream: bool = True
     system_role: bool = True
+    odds: bool = True
     refused: frozenset[str] = frozenset()
     """Fields of `Prompt.sampling` that the server does not take."""
 
@@ -45,6 +47,8 @@ class Dialect:
         if self.temperature:
             fields["temperature"] = prompt.temperature
         fields |= {name: value for name, value in prompt.sampling.items() if name not in self.refused}
+        if prompt.weighed and self.odds:
+            fields |= {"logprobs": True, "top_logprobs": ALTERNATIVES}
         if self.usage and self.stream:
             fields["stream_options"] = {"include_usage": True}
         if shape and self.mode == "schema":
@@ -56,19 +60,22 @@ class Dialect:
             fields["response_format"] = {"type": "json_object"}
         return fields
 
-    def adapted(self, failure: ServerError, *, wants_json: bool) -> Self | None:
+    def adapted(self, failure: ServerError, wants_json: bool, wants_odds: bool) -> Self | None:
         """The next form to try, if the complaint suggests one. Each step gives something up, so the steps end."""
         complaint = failure.complaint
         if failure.status == HTTPStatus.TOO_MANY_REQUESTS:
             return None
         named = {name for name, pattern in _ABOUT_SAMPLING.items() if pattern.search(complaint)}
+        unexplained = failure.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
         steps = (
+            ("logprobs" in complaint, replace(self, odds=False)),
             ("max_completion_tokens" in complaint, replace(self, limit_name="max_completion_tokens")),
             ("temperature" in complaint, replace(self, temperature=False)),
             (named, replace(self, refused=self.refused | named)),
             ("stream_options" in complaint or "include_usage" in complaint, replace(self, usage=False)),
             (_ABOUT_STREAMING.search(complaint), replace(self, stream=False)),
             (_ABOUT_SYSTEM_ROLE.search(complaint), replace(self, system_role=False)),
+            (wants_odds and unexplained and not _ABOUT_FORMAT.search(complaint), replace(self, odds=False)),
         )
         for called_for, dialect in steps:
             if called_for and dialect != self:
@@ -78,7 +85,6 @@ class Dialect:
         if self.mode == "schema" and self.bounds and any(bound.lower() in complaint for bound in BOUNDS):
             return replace(self, bounds=False)
         # Some servers say no more than "invalid argument", and the format is the likeliest cause.
-        unexplained = failure.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
         if unexplained or _ABOUT_FORMAT.search(complaint):
             return replace(self, mode="json" if self.mode == "schema" else "text")
         return None

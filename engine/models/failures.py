@@ -102,7 +102,8 @@ def read_failure(endpoint: Endpoint, status: int, body: str, retry_after: str | 
 
 def _by_status(endpoint: Endpoint, status: int, said: str, complaint: str, pause: float | None) -> ModelError:
     host = endpoint.host
-    if status == HTTPStatus.FORBIDDEN:
+    # OpenAI gives this status for a model that has no token probabilities, and the request can do without them.
+    if status == HTTPStatus.FORBIDDEN and "logprobs" not in complaint:
         return ModelError(f"{host} denied access{said}. Check that the key in {endpoint.key_name} may use this model.")
     if status in (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED):
         advice = "Check --model, and --base-url, which usually ends in /v1."

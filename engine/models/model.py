@@ -6,6 +6,13 @@ from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
+from textquest.engine.models.odds import Odds
+
+ROOMY = 16_000
+"""A model with a smaller context is taken for a small one, which is given more help and less room to stray."""
+EMPTY = "the reply is empty"
+"""A `Call`'s rejection."""
+
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
 
 
@@ -30,6 +37,8 @@ class Call:
     first_word_seconds: float | None = None
     parameters: str = ""
     """What the request asked of the server besides, such as `max_tokens 160, temperature 0.5`."""
+    odds: Odds = ()
+    """For the prompt's `weighed` field, if the server gave them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +51,8 @@ class Prompt:
     temperature: float = 0.0
     sampling: Mapping[str, float] = field(default_factory=dict)
     """Further fields of the request, such as `top_p`."""
+    weighed: str = ""
+    """A text field of the reply, for which the model's other candidates are wanted too."""
 
 
 class Prose(NamedTuple):

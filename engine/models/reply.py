@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from textquest.engine.models.endpoint import Endpoint
 from textquest.engine.models.model import Call, Message
+from textquest.engine.models.odds import Token, odds_of
 from textquest.engine.models.repair import join_surrogates
 from textquest.engine.models.thinking import has_thinking, without_half_a_tag, without_thinking
 from textquest.engine.models.tokens import estimate_prompt_tokens, estimate_tokens
@@ -19,6 +20,8 @@ class Reply:
     begins_in_thought: bool = False
     """The model is known to think first, with no opening tag."""
     parameters: str = ""
+    weighed: str = ""
+    tokens: list[Token] = field(default_factory=list)
     received: str = ""
     finish: str | None = None
     """`stop`, `length` or another reason from the server. `None` while it streams, or if the listener stopped it."""
@@ -79,4 +82,5 @@ class Reply:
             seconds=self.seconds,
             first_word_seconds=self.first_word_seconds,
             parameters=self.parameters,
+            odds=odds_of(self.weighed, self.tokens) if self.weighed else (),
         )

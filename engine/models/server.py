@@ -81,7 +81,7 @@ class Server:
                 try:
                     return await self._send(dialect, prompt, shape, log, on_words)
                 except ServerError as failure:
-                    if (adapted := dialect.adapted(failure, wants_json=shape is not None)) is None:
+                    if (adapted := dialect.adapted(failure, shape is not None, bool(prompt.weighed))) is None:
                         raise
                     dialect = adapted
 
@@ -114,7 +114,7 @@ class Server:
         if self.endpoint.drops_overflow and estimate_prompt_tokens(messages) + min(prompt.max_tokens, 256) > context:
             raise ContextOverflowError(context)
         reply = Reply(self.endpoint, messages, prompt.max_tokens, self._begins_in_thought and shape is None)
-        fields = dialect.fields(shape, prompt)
+        reply.weighed, fields = prompt.weighed, dialect.fields(shape, prompt)
         numbers = {name: value for name, value in fields.items() if type(value) in (int, float)}
         reply.parameters = ", ".join(f"{name} {value:g}" for name, value in numbers.items())
         try:

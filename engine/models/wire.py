@@ -17,6 +17,7 @@ from pydantic import SecretStr
 from textquest.engine.models.connection import Connection, babbling, not_a_chat_server
 from textquest.engine.models.endpoint import Endpoint
 from textquest.engine.models.failures import PassingError, RefusalError, ServerError, read_failure
+from textquest.engine.models.odds import tokens_in
 from textquest.engine.models.reply import Reply
 from textquest.engine.models.tracing import no_tracing
 from textquest.errors import ModelError
@@ -136,6 +137,8 @@ async def _next(chunks: AsyncGenerator[AIMessageChunk], reply: Reply) -> AIMessa
 def _take(chunk: AIMessageChunk, reply: Reply) -> None:
     if chunk.text:
         reply.add(chunk.text)
+    if reply.weighed:
+        reply.tokens += tokens_in(chunk.response_metadata.get("logprobs"))
     if usage := chunk.usage_metadata:
         reply.prompt_tokens = usage["input_tokens"]
         # Gemini counts thinking only in the total.

@@ -81,7 +81,7 @@ def usual_name(model: str) -> str:
 def read_weights(choice: str) -> Weights:
     if choice in OFFERED:
         return OFFERED[choice]
-    path = Path(os.path.expanduser(choice)).absolute()  # noqa: PTH111 - `pathlib` raises on an unknown user.
+    path = home.expand(choice)
     exists = os.path.isfile(path)  # noqa: PTH113 - `pathlib` may raise.
     page = _PAGE.match(choice)
     named = _REPOSITORY.fullmatch(choice[page.end() :].partition("?")[0] if page else choice)
