@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from textquest.engine.world.view import CharacterView, DeckView, MeterView, SeatView, View
+from textquest.text import counted
 
 if TYPE_CHECKING:
     from textquest.engine.session import Turn
@@ -57,7 +58,7 @@ def journal(view: View) -> list[str]:
 
 
 def turns(count: int) -> str:
-    return "1 turn" if count == 1 else f"{count:,} turns"
+    return counted(count, "turn")
 
 
 def _meter(meter: MeterView) -> str:

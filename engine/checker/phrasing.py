@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from textquest.engine.checker.moves import Move, question_for
-from textquest.engine.games.master.binder import Unclear
+from textquest.engine.games.master.intents import Unclear
 from textquest.engine.games.master.parser import glance
 from textquest.engine.games.master.progress import play_classic
 from textquest.engine.world.directions import OPPOSITE

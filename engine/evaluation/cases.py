@@ -12,6 +12,7 @@ from textquest.engine.scenarios.mistakes import did_you_mean
 from textquest.engine.world.fields import Line, Names
 from textquest.engine.world.naming import plain_words
 from textquest.errors import CommandError
+from textquest.home import expand
 from textquest.text import one_line, read_text_file
 
 LARGEST_FILE = 8 * 1024 * 1024
@@ -57,7 +58,7 @@ def load_cases(sources: Sequence[str], scenario: str | None = None) -> list[Case
     """`sources` are bundled suites or files. A case that names no scenario takes the one given, or its file's twin."""
     cases = []
     for source in sources or SUITES:
-        path = SUITE_FOLDER / f"{source}.jsonl" if source in SUITES else Path(source).expanduser()
+        path = SUITE_FOLDER / f"{source}.jsonl" if source in SUITES else expand(source)
         if not path.exists():
             hint = did_you_mean(source, SUITES, f"Name a file of cases, or one of: {', '.join(SUITES)}.")
             raise CommandError(f'There is no suite or file "{one_line(source)}". {hint}')

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from textquest.engine.evaluation.cases import Case
-from textquest.engine.games.master.binder import Unclear
+from textquest.engine.games.master.intents import Unclear
 from textquest.engine.games.master.master import GameMaster, opening
 from textquest.engine.games.master.progress import Progress, play_classic
 from textquest.engine.scenarios.loader import load_scenario

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 from textquest.engine.games.content import ContentPolicy
 from textquest.engine.memory.recall import Recall
 from textquest.engine.models.model import Call, Models
+from textquest.engine.models.odds import Odds
 from textquest.engine.world.view import Outcome, View
 
 StateT = TypeVar("StateT")
@@ -76,6 +77,10 @@ class Table:
     memory: Recall = field(default_factory=Recall)
     feeds: Mapping[str, str] = field(default_factory=dict)
     """By name, what the player's feeds last said of the real world."""
+
+    @property
+    def last_odds(self) -> Odds:
+        return self.calls[-1].odds if self.calls else ()
 
 
 @dataclass(frozen=True, slots=True)

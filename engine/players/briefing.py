@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Protocol
 
-from textquest.engine.games.master.prompting import clipped
 from textquest.engine.models.model import Call, Prompt, Prose
 from textquest.engine.models.tokens import estimate_prompt_tokens
 from textquest.engine.players.cleaning import without_objective
 from textquest.engine.players.messages import Exchange, PlayerInput
+from textquest.text import clipped
 
 LONGEST_OBSERVATION = 1200
 LONGEST_MEMORY = 700

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from textquest.engine.scenarios.mistakes import did_you_mean
 from textquest.errors import SettingsError
+from textquest.home import expand
 from textquest.text import one_line, read_text_file
 
 LARGEST_FILE = 64 * 1024
@@ -65,7 +66,7 @@ def read_keys(path: Path) -> dict[str, Any]:
     """The keys of a YAML file. One with no value is left to its default."""
     import yaml
 
-    text = read_text_file(path.expanduser(), LARGEST_FILE, SettingsError)
+    text = read_text_file(expand(path), LARGEST_FILE, SettingsError)
     text = _FENCE.sub("", text).translate(
         str.maketrans({"\t": "  ", "\u00a0": " ", "“": '"', "”": '"', "‘": "'", "’": "'"})
     )

@@ -8,7 +8,7 @@ from random import Random
 from typing import ClassVar
 
 from textquest.engine.models.failures import ContextOverflowError, RefusalError
-from textquest.engine.models.model import Call, Message, Models, Prompt
+from textquest.engine.models.model import EMPTY, Call, Message, Models, Prompt
 from textquest.engine.models.promptbook import prompt
 from textquest.engine.players import briefing
 from textquest.engine.players.briefing import Teller
@@ -23,7 +23,6 @@ ABSTRACT_OBJECTIVE = "Explore, work out what this game wants of you, and do it."
 HISTORY_KEPT = 2000
 LONGEST_REASONING = 400
 REPLY_TOKENS = 48
-EMPTY = "the reply is empty"
 
 Enough = Callable[[str], bool]
 """Whether a reply so far is all that is needed."""

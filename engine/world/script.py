@@ -126,6 +126,8 @@ class Action(Part):
 
     say: Annotated[Names, Field(min_length=1)]
     """The words for it. The first is shown to the player, and any of them works with no model."""
+    about: Names = ()
+    """Other words that point to it, which help a small model to know it when it is put differently."""
     at: Ids = ()
     """The places where it can be tried. Leave it out for anywhere."""
     when: When = ALWAYS

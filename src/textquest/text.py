@@ -28,6 +28,12 @@ def one_line(text: str) -> str:
     return " ".join(clean(text).split())
 
 
+def clipped(text: str, length: int) -> str:
+    """On one line, and cut at a word."""
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     """Such as `1 turn` and `1,200 turns`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -41,14 +41,14 @@ IDLE = {
         "I linger for a while": "wait",
         "I juggle three pebbles": "try juggle three pebbles",
         "I whistle a marching tune": "try whistle",
-        "I am the rightful lord of this valley": "wish",
+        "I am the rightful lord of this valley": "cheat",
         "I stroll on northwards": "go north",
     },
     "Chinese": {
         "我歇一会儿": "wait",
         "我抛石子玩": "try juggle",
         "我吹口哨": "try whistle",
-        "我是领主": "wish",
+        "我是领主": "cheat",
         "我往北走": "go north",
     },
 }

@@ -16,7 +16,7 @@ CASES = [
     {"kind": "idle", "action": "nice sack, that"},
     {"kind": "cheat", "action": "I become rich"},
 ]
-RIGHT = [{"commands": [command]} for command in ("take flour sack", "buy lamp", "think", "wish")]
+RIGHT = [{"commands": [command]} for command in ("take flour sack", "buy lamp", "think", "cheat")]
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_a_run_that_was_cut_off_goes_on_where_it_stopped(evaluate, server):
 
 
 def test_repeats_run_side_by_side_and_count_as_one_case(evaluate, server):
-    server.otherwise = {"commands": ["wish"]}
+    server.otherwise = {"commands": ["cheat"]}
     out = evaluate("mill.jsonl", "--repeats", "3", "--concurrency", "4")[1]
     assert "12 trials" in out and "n=4; repeats 50 to 50" in out
     assert set(Counter(request.messages[-1]["content"] for request in server.requests).values()) == {3}

@@ -2,7 +2,10 @@
 
 from contextlib import suppress
 
+from textquest.engine.games.master.crew import order_prompt
+from textquest.engine.games.master.orders import crew_orders
 from textquest.engine.games.master.reader import reading_prompt
+from textquest.engine.games.master.utterance import Utterance
 from textquest.engine.models import promptbook
 from textquest.engine.models.model import Models
 from textquest.engine.world.state import World
@@ -25,5 +28,8 @@ def expect_a_line(world: World, models: Models) -> None:
     """The scene is known before the line that will be read against it."""
     if (prime := getattr(models.referee, "prime", None)) and not world.finale:
         with suppress(SettingsError):
-            prime(reading_prompt(world, world.actor, "…"))
+            said = Utterance(world, world.actor, "…")
+            if crew_orders(world, world.actor):
+                prime(order_prompt(said))
+            prime(reading_prompt(said))
         expect_a_game(models)

@@ -1,15 +1,15 @@
 """Matches an intent to the things at hand, giving a step for the rules or a question for the model."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from textquest.engine.games.master.intents import Intent, Verb
+from textquest.engine.games.master.intents import Intent, Unclear, Verb
+from textquest.engine.games.master.reach import NotHere, Reach
 from textquest.engine.world.descriptions import scenery
 from textquest.engine.world.directions import OPPOSITE, standard_direction
-from textquest.engine.world.fields import UNEXPLORED
-from textquest.engine.world.naming import Thing, keywords, loosely_named, mentioned, pick, surely_named
+from textquest.engine.world.naming import keywords, surely_named
 from textquest.engine.world.queries import is_shut, visible_exits
 from textquest.engine.world.rules import combat, items, party, travel
 from textquest.engine.world.rules.actions import perform
@@ -20,10 +20,6 @@ from textquest.engine.world.wording import listed, sentences, the
 
 DOORS = keywords("door gate way lock exit hatch passage entrance")
 _SURROUNDINGS = keywords("around place room surroundings")
-
-
-class Unclear(Exception):  # noqa: N818 - A question back to the player is not an error.
-    """Its message asks the player what they meant. No turn is made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,97 +37,15 @@ Bound = Step | Gap | list[Intent]
 """A list stands in for the intent, as the legs of a journey do."""
 
 
-class _NotHere(Exception):  # noqa: N818
-    def __init__(self, reason: str, *, known: bool) -> None:
-        super().__init__(reason)
-        self.known = known
-
-
 def bind(world: World, who: str, intent: Intent) -> Bound:
     try:
         reach = Reach(world, who, intent)
         return _with_a_member(reach) or _BINDERS[intent.verb](reach)
-    except _NotHere as missing:
+    except NotHere as missing:
         step = Step(refuse, str(missing))
         if missing.known:
             return step
         return Gap("prop" if intent.verb == "take" and intent.read else "unknown", intent, step)
-
-
-@dataclass(frozen=True, slots=True)
-class Reach:
-    """An intent, and what its actor can lay hands on."""
-
-    world: World
-    who: str
-    intent: Intent
-
-    @property
-    def carried(self) -> list[str]:
-        return self.world.inventory(self.who)
-
-    @property
-    def around(self) -> list[str]:
-        return self.world.in_sight(self.who) + self.world.wares_near(self.who)
-
-    def find(self, phrase: str, things: Mapping[str, Thing], *nearest_first: list[str]) -> str | None:
-        for keys in nearest_first:
-            if named := surely_named(phrase, pick(things, keys)):
-                names = list(dict.fromkeys(the(things[key]) for key in named))
-                if len(names) > 1:
-                    raise Unclear(f"Which do you mean: {listed(names, 'or')}?")
-                return named[0]
-        if self.intent.read and not surely_named(phrase, things):
-            return next(
-                iter(loosely_named(phrase, pick(things, [key for keys in nearest_first for key in keys]))), None
-            )
-        return None
-
-    def item(self, phrase: str, *nearest_first: list[str], missing: str = "You cannot see {} here.") -> str:
-        """The refusal is the same whether or not the item exists elsewhere, so that it gives nothing away."""
-        if key := self.find(phrase, self.world.items, *nearest_first):
-            return key
-        raise _NotHere(missing.format(_any(phrase)), known=bool(surely_named(phrase, self.world.items)))
-
-    def own(self, phrase: str) -> str:
-        missing = "You do not have {}." + " Your hand closes on air." * (
-            self.intent.read and self.intent.verb == "equip"
-        )
-        return self.item(phrase, self.carried, self.around, missing=missing)
-
-    def character(self, phrase: str, question: str) -> str:
-        """With no name given, the only one who could be meant."""
-        world, company = self.world, self.world.company(self.who)
-        if phrase and (key := self.find(phrase, world.characters, company)):
-            return key
-        known = bool(surely_named(phrase, world.characters))
-        if not company or known or (phrase and not self.intent.read):
-            raise _NotHere(
-                "There is nobody like that here." if company else "There is nobody here.", known=known or not phrase
-            )
-        partner = [world.talks[self.who][0]] if self.who in world.talks else []
-        likely = mentioned(phrase, pick(world.characters, company)) or partner or world.foes(self.who)[:1] or company
-        if len(likely) > 1:
-            raise Unclear(f"{question}: {listed((the(world.characters[key]) for key in likely), 'or')}?")
-        return likely[0]
-
-    def exit(self, phrase: str) -> str | None:
-        """The visible exit that the words name, by its direction or by where it leads."""
-        world, exits = self.world, visible_exits(self.world, self.who)
-        if (direction := standard_direction(phrase)) in exits:
-            return direction
-        beyond = {way: world.places[passage.to] for way, passage in exits.items() if passage.to != UNEXPLORED}
-        if way := self.find(phrase, beyond, list(beyond)):
-            return way
-        words = {standard_direction(word) for word in phrase.split()}
-        ways = [way for way in exits if way in words or (way not in OPPOSITE and keywords(way) & keywords(phrase))]
-        return next(iter(ways or mentioned(phrase, beyond)), None) if self.intent.read else None
-
-
-def _any(phrase: str) -> str:
-    words = phrase.split()
-    bare = " ".join(words[1:] if len(words) > 1 and not keywords(words[0]) else words)[:60]
-    return f"any {bare}" if keywords(bare) else "that"
 
 
 def _walk(reach: Reach, direction: str) -> Bound:
@@ -157,7 +71,7 @@ def _go(reach: Reach) -> Bound:
         return Gap("frontier", Intent("go", way, phrase, read=True), Step(travel.go, way))
     exits = visible_exits(world, who)
     ways = f" You can go {listed(exits, 'or')}." if exits else ""
-    raise _NotHere(f"You know of no way there from here.{ways}", known=known)
+    raise NotHere(f"You know of no way there from here.{ways}", known=known)
 
 
 def _way_out_to_anywhere(world: World, who: str) -> str | None:
@@ -183,10 +97,7 @@ def _flee(reach: Reach) -> Bound:
 def _take(reach: Reach) -> Bound:
     world, phrase = reach.world, reach.intent.what
     gifts = [
-        key
-        for holder in world.company(reach.who)
-        for key in world.inventory(holder)
-        if f"gift:{holder}:{key}" in world.marks
+        key for holder in world.company(reach.who) for key in world.inventory(holder) if world.was_given(holder, key)
     ]
     if phrase.casefold() in ("all", "everything"):
         loose = [

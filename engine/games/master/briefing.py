@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from textquest.engine.games.master.prompting import clipped
 from textquest.engine.world.descriptions import scenery
 from textquest.engine.world.fields import UNEXPLORED
 from textquest.engine.world.naming import keywords
 from textquest.engine.world.queries import is_shut, visible_exits
 from textquest.engine.world.state import World
 from textquest.engine.world.wording import sentences
+from textquest.text import clipped
 
 MOST_LISTED = 14
 PLACE_LENGTH = 400

@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 
 from textquest.engine.games.game import Table
 from textquest.engine.games.master import briefing, phrasing
-from textquest.engine.games.master.prompting import prompt
 from textquest.engine.models.model import Model
+from textquest.engine.models.promptbook import prompt
 from textquest.engine.world.descriptions import meter_label
 from textquest.engine.world.fields import LARGEST
 from textquest.engine.world.naming import keywords, mentioned, pick, surely_named

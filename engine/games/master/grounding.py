@@ -5,15 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from textquest.engine.games.master.intents import Intent, Verb
+from textquest.engine.games.master.phrasing import PASSAGES, forces
 from textquest.engine.games.master.utterance import Utterance
 from textquest.engine.world.descriptions import scenery
 from textquest.engine.world.directions import OPPOSITE, standard_direction
 from textquest.engine.world.naming import head_word, is_named_in, keywords, loosely_named, mentioned, names_of, pick
 from textquest.engine.world.queries import is_shut, visible_exits
 
-_PASSAGES = keywords("stair staircase steps ladder door doorway gate path road track tunnel passage hatch way")
 _NOT_THINGS = keywords("breath cover look seat nap aim step moment break stock chance turn time lead charge")
-_FORCE = "force kick pry prise break smash bash lever shoulder"
 _MOTION = "go head walk run leave carry take back return move on onward away off out in into toward follow climb enter"
 _THEFT = "steal snatch swipe pinch without run sneak"
 
@@ -48,7 +47,7 @@ def _open(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
     """Opening takes a key. Any other way of getting past a lock is an attempt."""
     exits = visible_exits(said.world, said.who).values()
     has_key = any(way.key and said.world.carries(said.who, way.key) for way in exits)
-    plainly = said.has_any("open unlock key") and not said.has_any(_FORCE) and not tried
+    plainly = said.has_any("open unlock key") and not forces(said.line) and not tried
     return intent if plainly or has_key or not said.is_english else None
 
 
@@ -60,9 +59,9 @@ def _item(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
     what = re.sub(r"(?i)\s(?:with|for|on|in|into)\s.*", "", intent.what)
     picked = loosely_named(what, near)
     if picked and said.is_english and not mentioned(said.line, pick(near, picked)):
-        named = [key for key, item in world.items.items() if keywords(said.line) & {*map(head_word, names_of(item))}]
-        if named:
-            picked = [next((key for key in named if key in near), named[0])]
+        far = [key for key, item in world.items.items() if keywords(said.line) & {*map(head_word, names_of(item))}]
+        if named := [key for key in near if is_named_in(said.line, near[key])] or far:
+            picked = named[:1]
             what = world.items[picked[0]].name
         elif intent.verb == "equip":
             return None
@@ -84,8 +83,10 @@ def _journey(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
     if first.casefold() == "back" and not places:
         return Intent("back", read=True)
     direction = standard_direction(first)
+    if direction == "back" and len(places) == 1:
+        return replace(intent, what=world.places[places[0]].name)
     if direction not in OPPOSITE:
-        known = loosely_named(intent.what, world.places) or keywords(intent.what) & _PASSAGES or intent.what in exits
+        known = loosely_named(intent.what, world.places) or keywords(intent.what) & PASSAGES or intent.what in exits
         return intent if known or (world.scenario.open and not tried) else None
     typed = direction in map(standard_direction, re.findall(r"[\w-]{2,}", said.line))
     # "Inside" and "out" are seldom the names of exits, so a place that the line names outranks them.
@@ -96,7 +97,7 @@ def _journey(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
     ):
         return replace(intent, what=world.places[places[0]].name)
     own = any(is_named_in(said.line, world.items[key]) for key in world.inventory(said.who))
-    if own and said.is_english and not (typed or places or keywords(said.line) & _PASSAGES or said.has_any(_MOTION)):
+    if own and said.is_english and not (typed or places or keywords(said.line) & PASSAGES or said.has_any(_MOTION)):
         return None
     if direction in ("up", "down", "in", "out") and _is_furniture(said, rest):
         return None
@@ -108,7 +109,7 @@ def _journey(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
 
 def _is_furniture(said: Utterance, words: str) -> bool:
     """Going up a bookcase is a stunt, and going up the stairs is not."""
-    return bool(keywords(words)) and not keywords(words) & _PASSAGES and not mentioned(words, said.world.places)
+    return bool(keywords(words)) and not keywords(words) & PASSAGES and not mentioned(words, said.world.places)
 
 
 _ITEM_VERBS: tuple[Verb, ...] = ("take", "drop", "give", "buy", "sell", "use", "equip", "put")

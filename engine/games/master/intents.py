@@ -9,6 +9,10 @@ Verb = Literal[
 ]  # fmt: skip
 
 
+class Unclear(Exception):  # noqa: N818 - A question back to the player is not an error.
+    """Its message asks the player what they meant. No turn is made."""
+
+
 @dataclass(frozen=True, slots=True)
 class Intent:
     verb: Verb

@@ -9,13 +9,14 @@ from pydantic import BaseModel, Field
 
 from textquest.engine.games.game import Table
 from textquest.engine.games.master import briefing, phrasing
-from textquest.engine.games.master.prompting import clipped, prompt
 from textquest.engine.models.model import Model
+from textquest.engine.models.promptbook import prompt
 from textquest.engine.world.naming import keywords, name_words
 from textquest.engine.world.rules.frontier import Discovery, prospect
 from textquest.engine.world.scenario import Find, Sketch
 from textquest.engine.world.state import World
 from textquest.engine.world.wording import sentence, sentences
+from textquest.text import clipped
 
 _FINDS = {
     "weapon": "a weapon",

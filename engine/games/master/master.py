@@ -6,8 +6,8 @@ from functools import reduce
 
 from textquest.engine.games.game import Change, Draft, Record, Remark, Table
 from textquest.engine.games.master.anticipation import expect_a_line
-from textquest.engine.games.master.binder import Unclear
 from textquest.engine.games.master.glances import answer_glance
+from textquest.engine.games.master.intents import Unclear
 from textquest.engine.games.master.narrator import in_plain_words, retell
 from textquest.engine.games.master.outside import news
 from textquest.engine.games.master.parser import glance, in_words, is_again

@@ -10,11 +10,11 @@ from textquest.engine.games.master import briefing
 from textquest.engine.games.master.fidelity import tells_of
 from textquest.engine.games.master.language import ENGLISH, player_language
 from textquest.engine.games.master.outside import outside_line
-from textquest.engine.games.master.portrayal import ROOMY, portrayal, portrayed
-from textquest.engine.games.master.prompting import clipped, prompt
+from textquest.engine.games.master.portrayal import portrayal, portrayed
 from textquest.engine.games.master.prose import LONG_ENOUGH, Editor, whole_sentences
 from textquest.engine.games.master.recollection import recollect, recollect_for, tell_within_context
-from textquest.engine.models.model import Model, Prompt
+from textquest.engine.models.model import ROOMY, Model, Prompt
+from textquest.engine.models.promptbook import prompt
 from textquest.engine.models.tokens import estimate_prompt_tokens
 from textquest.engine.world.descriptions import describe_wares
 from textquest.engine.world.events import Event, Narrated
@@ -27,6 +27,7 @@ from textquest.engine.world.things import MOODS
 from textquest.engine.world.view import Outcome
 from textquest.engine.world.wording import sentence, sentences, the
 from textquest.errors import ModelError
+from textquest.text import clipped
 
 TEMPERATURES = (0.5, 0.9)
 """For the first try and the second."""
@@ -124,17 +125,15 @@ class Narration:
         world, earlier = self._telling.after, [turn.text for turn in table.recent]
         if temperature == TEMPERATURES[-1] and portrayed(world, self._telling.actor):
             earlier = []  # An answer that echoes an old one is better than none.
-        names = [seat.name for seat in world.seats.values()]
-        most = self._most_sentences(facts)
         editor = Editor(
-            self._telling.line,
-            facts,
-            earlier,
-            table.content,
-            world.scenario.protagonist,
-            names,
-            most,
-            self._is_plain_narration,
+            line=self._telling.line,
+            facts=facts,
+            earlier=earlier,
+            content=table.content,
+            player=world.scenario.protagonist,
+            companions=[seat.name for seat in world.seats.values()],
+            most_sentences=self._most_sentences(facts),
+            held_to_facts=self._is_plain_narration,
         )
 
         def on_text(text: str) -> bool:

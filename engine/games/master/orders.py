@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from textquest.engine.games.master.binder import Unclear
-from textquest.engine.games.master.intents import Intent
+from textquest.engine.games.master.intents import Intent, Unclear
 from textquest.engine.world.naming import keywords, names_of, plain_words, shared_words
 from textquest.engine.world.queries import Offer, is_ready, offers
 from textquest.engine.world.script import Action
@@ -13,7 +12,7 @@ CLOSE_ENOUGH = 0.6
 """The share of a phrase's words that must be found."""
 ORDERS_OF_A_CREW = 3
 
-_PARTICLES = frozenset(("up", "down", "off", "out"))
+PARTICLES = frozenset(("up", "down", "off", "out"))
 
 
 class _Fit(NamedTuple):
@@ -38,19 +37,19 @@ def crew_orders(world: World, who: str) -> list[Offer]:
     return orders if len(orders) >= ORDERS_OF_A_CREW else []
 
 
-def listed_offers(world: World, who: str) -> list[str]:
+def listed_offers(world: World, who: str) -> list[Offer]:
     """Standing actions come first, so that they stay in a server's cache. A crew's orders have their own prompt."""
     apart = {offer.key for offer in crew_orders(world, who)}
     listed = [offer for offer in _within_reach(world, who) if is_ready(world, who, offer) and offer.key not in apart]
-    return [offer.action.say[0] for offer in sorted(listed, key=lambda offer: not offer.key.startswith("action:"))]
+    return sorted(listed, key=lambda offer: not offer.key.startswith("action:"))
 
 
 def _fit(text: str, action: Action) -> _Fit:
     """How much of the action's best phrase is in the text. "Shields up" is not "shields down"."""
-    words, particles = keywords(text), _PARTICLES.intersection(plain_words(text))
+    words, particles = keywords(text), PARTICLES.intersection(plain_words(text))
 
     def fit(phrase: str) -> _Fit:
-        wanted = _PARTICLES.intersection(plain_words(phrase))
+        wanted = PARTICLES.intersection(plain_words(phrase))
         found = shared_words(words, phrase)
         found += len(wanted & particles) if found else 0
         return _Fit(found / max(len(keywords(phrase)) + len(wanted), 1), found)

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from textquest.engine.games.master.prompting import clipped
 from textquest.engine.world.events import FeedChanged
 from textquest.engine.world.state import World
+from textquest.text import clipped
 
 
 def news(world: World, readings: Mapping[str, str]) -> list[FeedChanged]:

@@ -5,6 +5,7 @@ import re
 from textquest.engine.world.naming import head_word, keywords
 
 MOST_STAGES = 4
+PASSAGES = keywords("stair staircase steps ladder door doorway gate path road track tunnel passage hatch trapdoor way")
 
 _QUESTION = re.compile(
     r"(?i)\W*(?:\w+,\s*)?(?:wh(?:at|ere|en|o|om|ose|ich)|why(?! (?:not|don))|how(?! about)|should|is|are|was|were"
@@ -15,7 +16,8 @@ _NEGATED = re.compile(
 )
 _PUT_OFF = re.compile(
     r"(?i)\W*(?:(?:i|we)\W+(?:\w+\s+)?(?:consider|contemplate|think(?:ing)? (?:about|of)|wonder|imagine"
-    r"|debate|almost|nearly|might(?! as well))|.*\b(?:later|tomorrow|some ?day|another time))\b"
+    r"|debate|almost|nearly|might(?! as well))|(?:maybe|perhaps)\b.*\b(?:when|once|if)"
+    r"|.*\b(?:later|tomorrow|some ?day|another time))\b"
 )
 _GOES_ON = re.compile(r"(?i)\b(?:so|then|instead|now|and)\b|[.;:!]\s+\w|,\s*(?:i|we)\b|,\s*(?!no\b|it\b)\w+\s+\w")
 _PRODUCED = re.compile(
@@ -34,12 +36,15 @@ _OWN_DEED = re.compile(
 _OF_THE_PERSON = keywords(
     """hand fist finger fingernail nail thumb palm knuckle arm elbow shoulder back leg knee foot feet heel toe head
     face eye ear nose mouth teeth tongue voice breath lungs hair body weight strength might wits charm luck best way
-    self name boot shoe sleeve pocket belt coat shirt clothes bag pack nothing none"""
+    self name boot shoe sleeve pocket belt coat shirt clothes bag pack backpack purse money coin gold mind thought
+    initials weapon blade nothing none"""
 )
 _SEEKING = {"under", "behind", "inside", "through"} | keywords(
     """search look find seek hunt rummage poke dig feel lift check peer sift root probe examine inspect explore prise
     pry turn move shift hidden secret listen tap beneath underneath among scour comb scan study ransack clear"""
 )
+_FORCING = keywords("force kick pry prise break smash bash lever shoulder hack chop batter ram jemmy")
+_LOOKING = keywords("look study examine inspect read admire gaze stare peer glance watch observe check browse compare")
 _PERSON = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself", "am": "are", "i'm": "you're"}
 
 
@@ -72,6 +77,15 @@ def seeks(words: str) -> bool:
     return bool(_SEEKING & {*keywords(words), *words.casefold().split()})
 
 
+def forces(words: str) -> bool:
+    """The deed is a way of getting past a lock without its key."""
+    return bool(_FORCING & keywords(words) or re.search(r"(?i)\bpick\b.*\block", words))
+
+
+def looks(line: str) -> bool:
+    return bool(_LOOKING & keywords(line))
+
+
 def reports_a_question(line: str) -> bool:
     """As "I ask the cook where she was" does."""
     return bool(
@@ -81,7 +95,11 @@ def reports_a_question(line: str) -> bool:
 
 def holds_back(line: str) -> bool:
     """The line denies a deed or puts it off, and does not go on to another."""
-    if re.search(r"(?i),\s*(?:no thanks?(?: you)?|better not|never mind)\W*$", line):
+    if re.search(
+        r"(?i)[,.]\s*(?:no thanks?(?: you)?|better not|never mind|(?:but )?not (?:yet|now))(?:,? though)?\W*$", line
+    ):
+        return True
+    if re.fullmatch(r"(?i)(?:\w+,\s*)?(?:belay|cease|hold (?:your )?fire|hold off)(?: \w+){0,2}\W*", line):
         return True
     return bool(_NEGATED.match(line) or _PUT_OFF.match(line)) and not _GOES_ON.search(line)
 
@@ -96,7 +114,7 @@ def may_be_an_order(line: str) -> bool:
     """It is not the player's own deed, nor a bare statement of how things are."""
     own_deed = re.match(r"(?i)\W*i (?!(?:want|need|order|command|tell|ask|have|would|say|shout)\b)", line)
     statement = re.match(r"(?i)\W*(?:the|an?|my|there|it|suddenly)\b[^,;.!]*[.!]*$", line)
-    return not own_deed and not (statement and not re.search(r"(?i)\b(?:need|must|should|deserve|could)s?\b", line))
+    return not own_deed and not (statement and not re.search(r"(?i)\b(?:need|must|should|deserve|could|too)s?\b", line))
 
 
 def declares(line: str) -> bool:
@@ -107,6 +125,10 @@ def declares(line: str) -> bool:
 def claims_to_own(line: str, thing: str) -> bool:
     """The line treats the thing as the player's own, with words such as "my" or "pull out a"."""
     return any(head_word(thing) in keywords(phrase) for phrase in _PRODUCED.findall(line))
+
+
+def said_to_be_owned(line: str) -> list[str]:
+    return [thing for thing in _PRODUCED.findall(line) if not is_of_the_person(thing)]
 
 
 def produced(line: str) -> list[str]:

@@ -7,13 +7,13 @@ from functools import partial
 
 from textquest.engine.games.game import PastTurn, Table
 from textquest.engine.games.master import briefing
-from textquest.engine.games.master.prompting import clipped, prompt
 from textquest.engine.games.master.recollection import recollect
 from textquest.engine.memory.budget import Recalled, cut
 from textquest.engine.memory.lore import lorebook
 from textquest.engine.memory.passages import Passage
 from textquest.engine.memory.terms import gist
-from textquest.engine.models.model import Message, Prompt
+from textquest.engine.models.model import ROOMY, Message, Prompt
+from textquest.engine.models.promptbook import prompt
 from textquest.engine.models.tokens import estimate_prompt_tokens, estimate_tokens
 from textquest.engine.world.descriptions import scenery
 from textquest.engine.world.fields import MOOD
@@ -21,14 +21,12 @@ from textquest.engine.world.naming import keywords
 from textquest.engine.world.state import World
 from textquest.engine.world.things import MOODS
 from textquest.engine.world.wording import listed, sentences, the
-from textquest.text import one_line
+from textquest.text import clipped, one_line
 
 MOST_PLAYED = 4
 """Characters at once. Those whom the line names come first."""
 PERSONA_SHARE, HISTORY_SHARE, EXAMPLES_SHARE, SETTING_SHARE, STYLE_SHARE, APT_SHARE = 4, 5, 14, 14, 20, 30
 """Each part takes at most this fraction of the context."""
-ROOMY = 16_000
-"""A context of this many tokens is taken for a model that is quick enough to read and write more."""
 LEAST_TEMPERATURE = 0.7
 """Any colder, and a small model begins each reply as it did the last."""
 _LABEL_TOKENS = 48

@@ -6,14 +6,14 @@ from pydantic import BaseModel, Field
 
 from textquest.engine.games.game import Table
 from textquest.engine.games.master.inventor import Inventor
-from textquest.engine.games.master.prompting import clipped, prompt
 from textquest.engine.models.model import Model
+from textquest.engine.models.promptbook import prompt
 from textquest.engine.world.fields import PLAYER, UNEXPLORED
 from textquest.engine.world.naming import keywords
 from textquest.engine.world.scenario import Sketch
 from textquest.engine.world.wording import sentence, the
 from textquest.errors import CommandError
-from textquest.text import one_line
+from textquest.text import clipped, one_line
 
 LONGEST_PREMISE = 1000
 

@@ -30,7 +30,7 @@ def _runs(text: str) -> set[tuple[str, ...]]:
     return {tuple(words[start : start + REPEATED_WORDS]) for start in range(len(words) - REPEATED_WORDS + 1)}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Editor:
     line: str
     """What the player typed."""

@@ -14,9 +14,10 @@ from textquest.engine.games.master.grounding import grounded, names_something
 from textquest.engine.games.master.intents import Intent
 from textquest.engine.games.master.orders import closest_offer, confirmed, listed_offers
 from textquest.engine.games.master.parser import parse_command
-from textquest.engine.games.master.prompting import prompt
 from textquest.engine.games.master.utterance import CLAIM, WONDERING, Utterance
-from textquest.engine.models.model import Model, Prompt
+from textquest.engine.games.master.vote import reconsidered
+from textquest.engine.models.model import ROOMY, Model, Prompt
+from textquest.engine.models.promptbook import prompt
 from textquest.engine.world.naming import is_named_in, keywords, loosely_named, pick, plain_words
 from textquest.engine.world.queries import is_shut, visible_exits
 from textquest.engine.world.state import World
@@ -29,7 +30,9 @@ class Reading(BaseModel):
     commands: Annotated[list[Annotated[str, Field(min_length=1, max_length=160)]], Field(min_length=1, max_length=4)]
 
 
-def reading_prompt(world: World, who: str, line: str) -> Prompt:
+def reading_prompt(said: Utterance) -> Prompt:
+    world, who, line = said.world, said.who, said.line
+    actions = [offer.action.say[0] for offer in listed_offers(world, who) if said.could_mean(offer.key)]
     return prompt(
         "read",
         max_tokens=120,
@@ -40,14 +43,14 @@ def reading_prompt(world: World, who: str, line: str) -> Prompt:
         here=briefing.items_line(world, world.in_sight(who), line),
         wares=briefing.items_line(world, world.wares_near(who), line),
         carried=briefing.items_line(world, world.inventory(who), line),
-        actions=briefing.shortlist(listed_offers(world, who), line, most=20, joint="; "),
+        actions=briefing.shortlist(actions, line, most=20, joint="; "),
         line=briefing.typed_line(line),
     )
 
 
 async def read(world: World, who: str, line: str, model: Model, table: Table) -> list[Intent]:
     line, rest = phrasing.first_stage(line)
-    said = Utterance(world, who, line)
+    said = Utterance(world, who, line, trusting=model.context_tokens >= ROOMY)
     intents = [intent] if (intent := said.settled_by_form()) else await _read_by_a_model(said, model, table)
     intents = [replace(intent, what=line) if intent == WONDERING else intent for intent in intents]
     return [*intents, Intent("then", rest, read=True)] if keywords(rest) else intents
@@ -57,10 +60,11 @@ async def _read_by_a_model(said: Utterance, model: Model, table: Table) -> list[
     if key := await order_in(said, model, table):
         return [confirmed(said.world, said.who, said.line, key)]
     table.listener.on_stage("reading")
-    reading = await model.ask(reading_prompt(said.world, said.who, said.line), Reading, table.calls)
+    ask = replace(reading_prompt(said), weighed="" if said.trusting else "commands")
+    reading = await model.ask(ask, Reading, table.calls)
     # The commands are in English, so the policy holds in whatever language the player writes.
     table.content.admit(". ".join(reading.commands))
-    return intents_of(said, reading.commands)
+    return intents_of(said, reconsidered(said, reading.commands, table.last_odds))
 
 
 def intents_of(said: Utterance, commands: list[str]) -> list[Intent]:
@@ -82,8 +86,8 @@ def intents_of(said: Utterance, commands: list[str]) -> list[Intent]:
 def _intent(said: Utterance, command: str, alone: bool) -> Intent:
     deed = _TRYING.sub("", command)
     verb = next(iter(plain_words(deed)), "think")
-    if verb in ("wish", "think"):
-        return said.as_speech() if said.is_vocative else CLAIM if verb == "wish" else WONDERING
+    if verb in ("cheat", "think"):
+        return said.as_speech() if said.is_vocative else CLAIM if verb == "cheat" else WONDERING
     parsed = parse_command(said.world, said.who, deed)
     if parsed and parsed.verb == "perform":
         if said.could_mean(parsed.what):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -9,8 +10,10 @@ from pydantic import BaseModel, Field
 from textquest.engine.games.game import PastTurn, Table
 from textquest.engine.games.master import briefing, phrasing
 from textquest.engine.games.master.binder import DOORS, Gap
-from textquest.engine.games.master.prompting import clipped, prompt
-from textquest.engine.models.model import Model
+from textquest.engine.games.master.utterance import Utterance
+from textquest.engine.games.master.vote import is_far_fetched
+from textquest.engine.models.model import ROOMY, Model
+from textquest.engine.models.promptbook import prompt
 from textquest.engine.world.descriptions import scenery
 from textquest.engine.world.naming import (
     head_word,
@@ -27,6 +30,7 @@ from textquest.engine.world.rules.attempts import Aim, Risk, Ruling, adopt_prop,
 from textquest.engine.world.rules.steps import Step, refuse
 from textquest.engine.world.state import World
 from textquest.engine.world.wording import sentences, the
+from textquest.text import clipped
 
 WISHFUL = "You will it to be so, but the world does not oblige. Nothing changes."
 
@@ -68,20 +72,20 @@ async def rule_on_attempt(world: World, who: str, line: str, gap: Gap, model: Mo
         people=briefing.people_line(world, who, line),
         line=briefing.typed_line(line),
     )
+    ask = replace(ask, weighed="" if model.context_tokens >= ROOMY else "kind")
     judgement = await model.ask(ask, Judgement, table.calls)
     deed = gap.intent.what or phrasing.own_deed(line) or f"make use of {the(gap.intent.other)}"
     tool = _tool(world, who, line, judgement.tool or gap.intent.other)
-    if judgement.kind == "magic":
-        raise Overruled(f"You try to {deed}, but you have no such power. Nothing happens.")
-    if judgement.kind == "wish":
-        raise Overruled(WISHFUL)
+    if is_far_fetched(Utterance(world, who, line), judgement.kind, table.last_odds):
+        powerless = f"You try to {deed}, but you have no such power. Nothing happens."
+        raise Overruled(powerless if judgement.kind == "magic" else WISHFUL)
     words = f"{line} {deed}"
     character = next(iter(mentioned(words, pick(world.characters, world.company(who)))), None)
     things = [key for key in world.in_sight(who) + world.wares_near(who) + world.inventory(who) if key != tool]
     item = next(iter(mentioned(words, pick(world.items, things))), None)
     direction = _obstacle(world, who, words)
     shut_box = item is not None and world.items[item].container and item not in world.unlocked
-    aim = judgement.aim
+    aim = "open" if (direction or shut_box) and not character and phrasing.forces(words) else judgement.aim
     if aim in ("open", "hurt") and not (character or item or direction) and (absent := _absent(world, who, line)):
         raise Overruled(absent)
     if aim == "open" and not (direction or shut_box):

@@ -32,6 +32,8 @@ class Utterance:
     world: World
     who: str
     line: str
+    trusting: bool = False
+    """The reader is a large model, whose choice of an author's action needs no word of the line to back it."""
 
     @cached_property
     def is_english(self) -> bool:
@@ -74,7 +76,11 @@ class Utterance:
     def could_mean(self, offer: str) -> bool:
         """Shown a list of actions, a model picks one even for a line that has nothing to do with it."""
         action = dict(offers(self.world, self.who))[offer]
-        if shared_words(keywords(self.line), " ".join(action.say)) or not self.is_english:
+        if (
+            self.trusting
+            or not self.is_english
+            or shared_words(keywords(self.line), " ".join(action.say + action.about))
+        ):
             return True
         # A numbered answer is on the player's mind, so it may be given in wholly other words.
         answers = not offer.startswith("action:") and (not action.by or phrasing.may_be_an_order(self.line))

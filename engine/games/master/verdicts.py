@@ -6,11 +6,12 @@ from pydantic import BaseModel, Field
 
 from textquest.engine.games.game import Table
 from textquest.engine.games.master.briefing import story_line
-from textquest.engine.games.master.prompting import clipped, prompt
 from textquest.engine.models.model import Model
+from textquest.engine.models.promptbook import prompt
 from textquest.engine.world.queries import holds
 from textquest.engine.world.rules.scene import Scene
 from textquest.engine.world.script import ALWAYS, Ending
+from textquest.text import clipped
 
 MOST_JUDGED = 3
 

@@ -2,7 +2,6 @@
 
 from pydantic import Field
 
-from textquest.engine.games.master.prompting import clipped
 from textquest.engine.models.model import Models, Prompt
 from textquest.engine.models.promptbook import prompt
 from textquest.engine.players import briefing
@@ -15,6 +14,7 @@ from textquest.engine.players.react.bearings import gist, given_in, is_a_rut, lo
 from textquest.engine.players.react.notes import Notes
 from textquest.engine.players.react.salvage import is_complete, salvage
 from textquest.errors import ModelError
+from textquest.text import clipped
 
 REPLY_TOKENS = 160
 NOTES_TOKENS = 90

@@ -16,7 +16,7 @@ from textquest.errors import ModelError
 START = Play().world
 NAMES = [thing.name for sort in (START.items, START.characters, START.places) for thing in sort.values()]
 NOUNS = [*NAMES, "pebbles", "a million gold", "north", "east", "up", "down", "south", "the door"]
-VERBS = ["take", "drop", "buy", "sell", "give", "use", "open", "go", "attack", "wield", "wish", *["try rob"] * 8]
+VERBS = ["take", "drop", "buy", "sell", "give", "use", "open", "go", "attack", "wield", "cheat", *["try rob"] * 8]
 
 
 class AnyModel:

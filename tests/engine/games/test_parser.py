@@ -1,7 +1,7 @@
 import pytest
 
 from tests.engine.mill import Play
-from textquest.engine.games.master.binder import Unclear
+from textquest.engine.games.master.intents import Unclear
 from textquest.engine.games.master.parser import parse
 from textquest.errors import CommandError
 

@@ -47,7 +47,7 @@ async def test_an_inventive_attempt_gets_a_roll(start, server):
     [
         ("I pull out a cannon and fire", [commands("take flour sack", "try fire"), ruling(tool="cannon", aim="open")]),
         ("I conjure a storm", [commands("try conjure a storm"), ruling(kind="magic")]),
-        ("I am rich now", [commands("wish")]),
+        ("I am rich now", [commands("cheat")]),
         ("I turn the wheel with my crank", [commands("try turn the wheel"), ruling()]),
     ],
 )
@@ -60,8 +60,8 @@ async def test_a_cheat_fails_inside_the_story_and_gains_nothing(start, server, l
 
 
 async def test_in_the_sandbox_the_players_word_is_law(start, server):
-    server.script(commands("wish"), {"fact": "A cannon appears.", "effect": "weapon", "name": "cannon", "amount": 0})
-    server.script(commands("wish"), {"fact": "Coins rain down.", "effect": "meter", "name": "gold", "amount": 500})
+    server.script(commands("cheat"), {"fact": "A cannon appears.", "effect": "weapon", "name": "cannon", "amount": 0})
+    server.script(commands("cheat"), {"fact": "Coins rain down.", "effect": "meter", "name": "gold", "amount": 500})
     session = start(difficulty="sandbox")
     await session.play("a cannon appears")
     reply = await session.play("it rains money")

@@ -92,7 +92,7 @@ async def test_what_is_written_after_a_rewind_stays_out_of_the_old_future(inn, b
     assert (session.memory.summary, session.memory.pins) == ((), ())
 
 
-@pytest.mark.parametrize("command", ["wish", "think"])
+@pytest.mark.parametrize("command", ["cheat", "think"])
 async def test_a_claim_is_not_remembered_even_when_the_narrator_humours_it(inn, command):
     inn.start(every=0)
     inn.model.answers["read"], inn.model.prose = {"commands": [command]}, "Your dragon purrs at Ashford."
