@@ -19,7 +19,7 @@ Flaw = Literal["contradicts", "acts_for_player", "wrong_speaker", "repeats"]
 FLAWS: tuple[Flaw, ...] = get_args(Flaw)
 NLI_MODEL = "facebook/bart-large-mnli"
 REPEATED_WORDS = 5
-SURE = 0.8
+SURE, SURE_OF_A_CLASH = 0.8, 0.9
 
 
 class Sample(BaseModel):
@@ -86,17 +86,22 @@ class InferenceJudge:
         liberties = ["You decide what you will do next."]
         liberties += ["You speak."] if '"' in prose and not sample.speaker and '"' not in sample.line else []
         found = {
-            "contradicts": self._any("contradiction", prose, sentences(sample.facts)),
+            "contradicts": self._contradicts(prose, sample.facts),
             "acts_for_player": self._any("entailment", prose, liberties),
             "wrong_speaker": '"' in prose and self._any("entailment", prose, [f"{name} speaks." for name in others]),
             "repeats": repeats(prose),
         }
         return {flaw for flaw in FLAWS if found[flaw]}
 
-    def _any(self, label: str, premise: str, claims: Sequence[str]) -> bool:
+    def _contradicts(self, prose: str, facts: str) -> bool:
+        """A contradiction holds both ways. Asked only whether prose rules out a fact, the model counts omissions."""
+        pairs = ((prose, facts), (facts, prose))
+        return all(self._any("contradiction", one, sentences(other), SURE_OF_A_CLASH) for one, other in pairs)
+
+    def _any(self, label: str, premise: str, claims: Sequence[str], sure: float = SURE) -> bool:
         classify = self._classifier = self._classifier or self._load()
         verdicts = (classify({"text": premise, "text_pair": claim}, truncation=True) for claim in claims)
-        return any(verdict["label"].lower() == label and verdict["score"] >= SURE for verdict in verdicts)
+        return any(verdict["label"].lower() == label and verdict["score"] >= sure for verdict in verdicts)
 
     def _load(self) -> Any:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from textquest.engine.games.master.intents import Intent, Unclear, Verb
+from textquest.engine.games.master.phrasing import asks_yes_or_no
 from textquest.engine.games.master.reach import NotHere, Reach
 from textquest.engine.world.descriptions import scenery
 from textquest.engine.world.directions import OPPOSITE, standard_direction
-from textquest.engine.world.naming import keywords, surely_named
+from textquest.engine.world.naming import is_named_in, keywords, surely_named
 from textquest.engine.world.queries import is_shut, visible_exits
 from textquest.engine.world.rules import combat, items, party, travel
 from textquest.engine.world.rules.actions import perform
@@ -182,6 +183,15 @@ def _examine(reach: Reach) -> Bound:
     return Step(items.examine, reach.item(phrase))
 
 
+def _wonder(reach: Reach) -> Bound:
+    """The author's description answers a question about a thing, unless a look at it would set something off."""
+    line, things = reach.intent.what, reach.world.items
+    for key in reach.around + reach.carried if asks_yes_or_no(line) else ():
+        if things[key].description and not things[key].on_examine and is_named_in(line, things[key]):
+            return Step(items.examine, key)
+    return _ponder(reach, line, "you stop to think")
+
+
 def _ponder(reach: Reach, words: str, deed: str) -> Step:
     """Whatever the description says on the subject is the answer. Left without one, a narrator makes one up."""
     asked = keywords(words)
@@ -252,7 +262,7 @@ _BINDERS: dict[Verb, Callable[[Reach], Bound]] = {
     "rest": lambda reach: Step(rest),
     "wait": lambda reach: Step(linger),
     "perform": lambda reach: Step(perform, reach.intent.what),
-    "wonder": lambda reach: _ponder(reach, reach.intent.what, "you stop to think"),
+    "wonder": _wonder,
     "then": lambda reach: Gap("unread", reach.intent, _NEEDS_A_MODEL),
     "try": lambda reach: Gap("attempt", reach.intent, _NEEDS_A_MODEL),
     "claim": lambda reach: Gap("claim", reach.intent, _NEEDS_A_MODEL),

@@ -27,7 +27,9 @@ _CLAIMS = {
     r"\byou (?:manage|succeed)\b": r"\A(?!.*(?:but you fail|and miss\b|no such|not oblige))",
     r"\b(?:dies|(?:is|falls|drops|lies) dead|lifeless|goes limp|you kill)\b": r"does not rise",
     r"\b(?:bites|slashes|cuts|stabs|strikes|hits|rakes|sinks? into|slams? into) (?:you|your)\b|\byou bleed": _WOUNDED,
-    r"\byou (?:\w+ to )?(?:dodge|parry|duck|sidestep)\b|\bmisses\b": r"\bmiss",
+    r"\byou (?:\w+ to )?(?:dodge|parry|duck|sidestep)\b|\bmiss(?:es|ed)?\b": r"\bmiss|\bfail",
+    r"\b(?:he|she|they) hands? (?:over|you) the (?:coins?|gold|money)": r"\b(?:sell|earns)\b",
+    r"\b(?:take|carry|bring|head|walk|go|return)\b[\w ]{0,20} back (?:to|into) the\b": r"\bgo\b|put down",
     r"\b(?:bites deep|connects|sinks in|you (?:hit|strike|wound))\b": r"\byou hit\b|is hurt|manage to",
 }
 _RULES = [(re.compile(claim, re.IGNORECASE), re.compile(ground, re.IGNORECASE)) for claim, ground in _CLAIMS.items()]

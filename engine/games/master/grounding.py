@@ -36,6 +36,9 @@ def _attack(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
     improvised = head_word(intent.other) in keywords(scenery(said.world, said.who))
     if improvised and not loosely_named(intent.other, said.items_near):
         return None
+    wielded = pick(said.items_near, loosely_named(intent.other, said.items_near))
+    if wielded and said.is_english and not mentioned(said.line, wielded):
+        intent = replace(intent, other="")
     if said.world.foes(said.who) and (victims or not tried):
         return intent
     after_any_vocative = said.line.partition(",")[2] if said.is_vocative else said.line

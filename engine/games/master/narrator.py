@@ -6,7 +6,7 @@ from functools import partial
 from itertools import takewhile
 
 from textquest.engine.games.game import Draft, Table
-from textquest.engine.games.master import briefing
+from textquest.engine.games.master import briefing, phrasing
 from textquest.engine.games.master.fidelity import tells_of
 from textquest.engine.games.master.language import ENGLISH, player_language
 from textquest.engine.games.master.outside import outside_line
@@ -29,7 +29,7 @@ from textquest.engine.world.wording import sentence, sentences, the
 from textquest.errors import ModelError
 from textquest.text import clipped
 
-TEMPERATURES = (0.5, 0.9)
+TEMPERATURES = (0.4, 0.9)
 """For the first try and the second."""
 FACTS_OFFERED = 2
 ROOMY_SENTENCES, SPOKEN_SENTENCES = 8, 5
@@ -82,11 +82,16 @@ class Narration:
 
     @property
     def wants_a_narrator(self) -> bool:
-        """A bare move is better served at once. So is a refusal, which a small model would talk its way round."""
+        """A bare move is better served at once.
+
+        So is a refusal, which a small model would talk its way round, and "is it safe?", to which it would say yes.
+        """
         telling = self._telling
         witty = telling.typed_freely and self._able
         moved = telling.before.positions[telling.actor] != telling.after.positions[telling.actor]
-        plain = (moved and len(self._retold) == 1) or (telling.outcome == "refused" and not witty)
+        unanswered = telling.after is telling.before and phrasing.asks_yes_or_no(telling.line)
+        unanswered = unanswered and self._is_plain_narration and not self._able
+        plain = (moved and len(self._retold) == 1) or (telling.outcome == "refused" and not witty) or unanswered
         return bool(self._retold) and (self._translating or not plain)
 
     @property
@@ -116,7 +121,7 @@ class Narration:
     def _most_sentences(self, facts: str) -> int | None:
         """A small model is faithful for about as long as it has facts left to tell, and then it invents."""
         if self._is_plain_narration:
-            return ROOMY_SENTENCES if self._able else min(len(sentences(facts)) + 1, 3)
+            return ROOMY_SENTENCES if self._able else min(max(len(sentences(facts)), 2), 3)
         return None if self._able or self._translating else SPOKEN_SENTENCES
 
     async def tell(self, model: Model, temperature: float) -> str:
@@ -142,13 +147,13 @@ class Narration:
             return fault is not None
 
         table.listener.on_stage("narrating")
-        told = await tell_within_context(model, partial(self._prompt, facts, temperature), table, on_text)
+        told = await tell_within_context(model, partial(self.prompt_for, facts, temperature), table, on_text)
         prose, fault = editor.edit(told.text, finished=True)
         if fault not in (None, LONG_ENOUGH) and table.calls:
             table.calls[-1] = replace(table.calls[-1], rejection=f"its end was cut, as {fault}" if prose else fault)
         return prose if told.finished or fault else whole_sentences(prose)
 
-    def _prompt(self, facts: str, temperature: float, context: int) -> Prompt:
+    def prompt_for(self, facts: str, temperature: float, context: int) -> Prompt:
         telling, scenario = self._telling, self._telling.after.scenario
         # Once the player has moved on, the retold beats belong to the place that they left.
         world = telling.after if self._translating else telling.before

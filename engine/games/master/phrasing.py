@@ -33,6 +33,9 @@ _OWN_DEED = re.compile(
     r"(?i)i (?:(?:try|attempt|want|decide|start) to )?(?!(?:am|have|had|was|will|would|can)\b)"
     r'([^.!?"]{3,120})[.!]*'
 )
+_NOT_AN_ORDER = re.compile(
+    r"(?i)\W*i (?!(?:want|need|order|command|have|would|say|shout)\b|(?:tell|ask) (?:\w+ ){1,3}(?:to|for)\b)"
+)
 _OF_THE_PERSON = keywords(
     """hand fist finger fingernail nail thumb palm knuckle arm elbow shoulder back leg knee foot feet heel toe head
     face eye ear nose mouth teeth tongue voice breath lungs hair body weight strength might wits charm luck best way
@@ -51,6 +54,10 @@ _PERSON = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yo
 def is_question(line: str) -> bool:
     """A question that seeks an answer. "Could you sell me that?" is a request, and is not one."""
     return bool(_QUESTION.match(line))
+
+
+def asks_yes_or_no(line: str) -> bool:
+    return bool(re.match(r"(?i)\W*(?:is|are|was|were|can|could|will|would|does|did|should|am|has|do (?:i|we))\b", line))
 
 
 def first_stage(line: str) -> tuple[str, str]:
@@ -112,7 +119,7 @@ def without_denial(line: str) -> str:
 
 def may_be_an_order(line: str) -> bool:
     """It is not the player's own deed, nor a bare statement of how things are."""
-    own_deed = re.match(r"(?i)\W*i (?!(?:want|need|order|command|tell|ask|have|would|say|shout)\b)", line)
+    own_deed = _NOT_AN_ORDER.match(line)
     statement = re.match(r"(?i)\W*(?:the|an?|my|there|it|suddenly)\b[^,;.!]*[.!]*$", line)
     return not own_deed and not (statement and not re.search(r"(?i)\b(?:need|must|should|deserve|could|too)s?\b", line))
 

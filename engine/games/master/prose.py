@@ -57,6 +57,8 @@ class Editor:
             _SPEAKS_FOR_PLAYER.search(part) and not keywords(speech) <= keywords(self.line)
         ) or _DECIDES_FOR_PLAYER.search(part):
             return "it speaks or decides for the player"
+        if self.held_to_facts and not before.strip() and part.lstrip().startswith(('"', "“")):
+            return "it opens with speech that nobody was given"
         if any(part.startswith(f"{name} ") and name not in self.facts for name in self.companions):
             return "it acts for another player"
         if whole and self.held_to_facts and strays(part, self.facts):

@@ -15,9 +15,14 @@ def test_the_suites_cover_every_scenario_and_no_prompt_quotes_them():
     cases = load_cases(["tuning", "untuned"])
     assert len({case.action for case in cases}) >= 150
     assert {case.scenario for case in cases} == {listing.id for listing in bundled()}
-    assert len(load_cases(["orders-tuning", "orders-untuned"])) == 100
+    assert len(load_cases(["orders-untuned"])) == 100
     prompts = " ".join(template.text for template in promptbook.bundled().values()).casefold()
     assert [case.action for case in load_cases([]) if case.action.casefold() in prompts] == []
+
+
+def test_no_untuned_case_is_also_tuned_on():
+    tuned = {case.action.casefold() for case in load_cases(["tuning", "orders-tuning"])}
+    assert tuned.isdisjoint(case.action.casefold() for case in load_cases(["untuned", "orders-untuned"]))
 
 
 def test_every_bundled_deed_is_passed_by_its_command_and_failed_by_doing_nothing():

@@ -77,7 +77,9 @@ async def test_a_line_that_is_no_order_goes_on_to_the_reader(start, server):
     assert (await start(extra=CREW).play("hop upstairs")).turn.receipt == ("→ Loft",)
 
 
-@pytest.mark.parametrize("line", ["I help myself to that bag", "the sack is coming along"])
+@pytest.mark.parametrize(
+    "line", ["I help myself to that bag", "the sack is coming along", "I tell myself that bags are handy"]
+)
 async def test_the_players_own_deed_is_never_taken_for_an_order(start, server, line):
     server.script({"commands": ["take flour sack"]})
     assert (await start(extra=CREW).play(line)).turn.receipt == ("+ flour sack",)

@@ -154,6 +154,9 @@ async def test_an_excluded_topic_never_shows_in_prose_even_while_it_streams(star
         ("You hit the rat with the staff. The rat attacks you, and misses.", "It bites your leg.", True),
         ("You hit the rat with the staff. The rat attacks, and wounds you.", "It bites your leg.", False),
         ("You hit the rat with the staff. The rat attacks, and wounds you.", "You dodge its teeth.", True),
+        ("You hit the rat with the staff. The rat attacks, and wounds you.", "Its teeth miss by inches.", True),
+        ("You buy the tonic from Edda for 4 gold.", "She hands over the coins.", True),
+        ("You take the sack.", "You carry it back to the mill.", True),
         ("You manage to leave a chalk mark.", "You leave a white smear on the post.", False),
         ("You wait, and time passes.", '"You find a way," Edda mutters, "or you fail."', False),
     ],
@@ -177,6 +180,19 @@ async def test_news_that_the_narrator_leaves_out_is_added(start, server):
     assert (await session.play("search")).text == "You kick at the pebbles.\n\nYou discover the copper ring."
     session.rewind()
     assert (await session.play("search")).text == "Among the pebbles you discover a copper ring."
+
+
+async def test_a_question_about_a_thing_gets_the_authors_answer_and_never_a_small_models_guess(start, server):
+    session = start(narrator=True, extra='[items.pear]\nname = "pear"\nat = "loft"\ndescription = "It is rotten."')
+    assert (await session.play("Should I trust my luck?")).text == "You stop to think, and learn nothing new."
+    await session.play("up")
+    assert "It is rotten." in (await session.play("Should I eat the pear?")).text
+    assert server.requests == []
+
+
+async def test_narration_may_not_open_with_a_speech(start, server):
+    server.script('"What a fine sack!" You say, beaming.', "You lift it.")
+    assert (await start(narrator=True).play("take sack")).text == "You lift it."
 
 
 async def test_a_small_model_is_not_asked_to_tell_a_refusal(start, server):

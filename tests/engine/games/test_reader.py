@@ -66,6 +66,12 @@ def test_the_form_of_a_line_outranks_the_model(line, verb):
     assert [found for found, _ in reading(line, "drink cider")] == [verb]
 
 
+@pytest.mark.parametrize(("line", "weapon"), [("I go for her, Edda", ""), ("I flick my apron at Edda", "apron")])
+def test_a_weapon_counts_only_if_the_player_named_it(line, weapon):
+    (intent,) = intents_of(Utterance(Play().world, "player", line), ["attack Edda with apron"])
+    assert (intent.verb, intent.other) == ("attack", weapon)
+
+
 @pytest.mark.parametrize("line", ["I don't trust it, so I drink the cider", "Why not drink the cider?"])
 def test_a_negative_word_alone_does_not_stop_a_deed(line):
     assert reading(line, "drink cider") == [("use", "cider")]
