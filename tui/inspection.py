@@ -111,6 +111,7 @@ def _call(call: Call, where: str) -> list[Part]:
     """What is new in a prompt is in its last message, so that comes before the instructions and examples."""
     first_word = "" if call.first_word_seconds is None else f", the first word after {call.first_word_seconds:.1f} s"
     request = f"{where}Model: {call.model}{f'; {call.parameters}' * bool(call.parameters)}.\n{_cost(call)}{first_word}."
+    odds = ", ".join(f"{begun}… {chance:.0%}" for begun, chance in call.odds[:6])
     count = len(call.messages)
     messages = [Part(f"Message {n} of {count}, {role}", text) for n, (role, text) in enumerate(call.messages, 1)]
     return [
@@ -118,6 +119,7 @@ def _call(call: Call, where: str) -> list[Part]:
         *([Part("Rejected", call.rejection, "bad")] if call.rejection else []),
         *([Part("Repaired", "; ".join(call.repairs))] if call.repairs else []),
         Part("Raw reply", call.reply or "(nothing)"),
+        *([Part("It might have begun", odds, "quiet")] if odds else []),
         *messages[-1:],
         *(message._replace(tone="quiet") for message in messages[:-1]),
     ]

@@ -116,11 +116,8 @@ class Launcher:
         start_models(self.models)
 
     def _adopt(self, session: "Session") -> "Session":
-        session.content, session.memory.every = self.content, self.settings.memory_every
-        for feed in self.settings.feeds():
-            session.feeds.add(feed)
         _OPENED_BY[session] = self
-        return session
+        return self.settings.fit(session)
 
 
 async def obtain_weights(settings: "Settings", guide: "Guide") -> None:
@@ -131,22 +128,24 @@ async def obtain_weights(settings: "Settings", guide: "Guide") -> None:
         await obtain(built_in, guide)
 
 
-def warm_up(models: "Models") -> None:
+def warm_up(models: "Models", session: "Session | None" = None) -> None:
     """Load what the first turn needs. It takes a second or more, so a screen calls it in a thread."""
     # Whatever fails here fails again on the first turn, where it is explained.
     with suppress(Exception):
         import_module("textquest.engine.games.master.graph")
-        start_models(models)
+        start_models(models, session)
 
 
-def start_models(models: "Models") -> None:
-    """Begin loading in the background."""
+def start_models(models: "Models", session: "Session | None" = None) -> None:
+    """Begin loading in the background, and reading ahead: the session's scene first, if there is one."""
     for model in (models.referee, models.narrator):
         if prepare := getattr(model, "warm_up", None):
             prepare()
     if any(hasattr(model, "prime") for model in (models.referee, models.narrator)):
         from textquest.engine.games.master.anticipation import expect_a_game
 
+        if session:
+            session.anticipate()
         expect_a_game(models)
 
 

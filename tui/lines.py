@@ -54,7 +54,7 @@ async def play_lines(session: Session, read: Callable[[int], bytes], printer: Pr
 async def play_from(session: Session, lines: Iterator[str], printer: Printer) -> None:
     printer.opening(session)
     if session.kind == "master":
-        start_models(session.models)
+        start_models(session.models, session)
     session.memory.wake()
     while (line := await next_line(lines)) is not None:
         line = printer.heard(session, line)

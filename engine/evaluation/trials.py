@@ -57,9 +57,10 @@ async def try_case(case: Case, number: int, repeat: int, design: Design, table: 
     """A bad reply fails the case. A server that gives no reply at all stops the run, which can then be resumed."""
     world, right = set_up(case), references(case)
     before, watch, calls = standing(world), _Stopwatch(), list[Call]()
+    table = replace(table, attempt=repeat, listener=watch, calls=calls, reading_ahead=False)
     error, started = None, time.perf_counter()
     try:
-        played = await design(world, case.action, replace(table, attempt=repeat, listener=watch, calls=calls))
+        played = await design(world, case.action, table)
     except TextquestError as failure:
         if isinstance(failure, ModelError) and not _was_answered(failure, calls):
             raise

@@ -78,6 +78,9 @@ class Table:
     feeds: Mapping[str, str] = field(default_factory=dict)
     """By name, what the player's feeds last said of the real world."""
 
+    reading_ahead: bool = True
+    """A pause is likely to follow this turn, in which a model may begin on the next."""
+
     @property
     def last_odds(self) -> Odds:
         return self.calls[-1].odds if self.calls else ()

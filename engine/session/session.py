@@ -20,6 +20,7 @@ from textquest.engine.session.labels import Labels, find_timeline, start_timelin
 from textquest.engine.session.memory import Memory
 from textquest.engine.session.records import Reply, Timeline, Turn, timeline_of, turn_of
 from textquest.engine.session.scribe import Scribe, settle
+from textquest.engine.world.state import World
 from textquest.engine.world.view import View
 from textquest.errors import CommandError
 from textquest.home import expand
@@ -129,6 +130,13 @@ class Session:
     def count_calls(self, calls: Collection[Call]) -> None:
         """Add requests that belong to no turn to the game's usage. It is saved with the next turn, or on closing."""
         self._scribe.count_calls(calls)
+
+    def anticipate(self) -> None:
+        """Let a model that can read ahead begin on the present scene. Any thread may call it."""
+        if isinstance(state := self._cursor.at.state, World):
+            from textquest.engine.games.master.anticipation import expect_a_line
+
+            expect_a_line(state, Table(self.models, self.content))
 
     async def play(self, line: str, listener: Listener | None = None) -> Reply:
         """Play a line. Its turn is on disk when this returns; an error or a cancellation commits nothing."""

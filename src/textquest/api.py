@@ -13,7 +13,7 @@ from textquest.engine.players.player import Player
 from textquest.engine.players.registry import configure, make_player, register_player
 from textquest.engine.session import Reply, Session, Timeline, Turn, verify
 from textquest.engine.world.view import View
-from textquest.settings import Settings, load_settings
+from textquest.settings import load_settings
 from textquest.settings.players import settings_for
 
 __all__ = [
@@ -54,7 +54,7 @@ def new_game(
     """Begin a bundled scenario, a scenario file or a story file. Models left out come from the settings."""
     settings = load_settings({"model": model, "base_url": base_url, "narrator_model": narrator_model})
     session = Session.start(game, save=_path(save), seed=seed, models=settings.models(), difficulty=difficulty)
-    return _with_settings(session, settings)
+    return settings.fit(session)
 
 
 def resume_game(
@@ -66,20 +66,13 @@ def resume_game(
 ) -> Session:
     """Open a save where its player left off. With no save named, the one last played."""
     settings = load_settings({"model": model, "base_url": base_url, "narrator_model": narrator_model})
-    return _with_settings(Session.resume(_path(save), models=settings.models()), settings)
+    return settings.fit(Session.resume(_path(save), models=settings.models()))
 
 
 def new_player(player: str | Path, *, seed: int | None = None, base_url: str | None = None, **keys: object) -> Player:
     """Make an AI player from its name or a YAML file. `keys` are those of its configuration, and outrank the file."""
     config = configure(player, keys)
     return make_player(config, settings_for(config, {"base_url": base_url}).models(), seed=seed)
-
-
-def _with_settings(session: Session, settings: Settings) -> Session:
-    session.content, session.memory.every = settings.content(), settings.memory_every
-    for feed in settings.feeds():
-        session.feeds.add(feed)
-    return session
 
 
 def _path(save: str | Path | None) -> Path | None:

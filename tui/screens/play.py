@@ -152,7 +152,7 @@ class Play(Desk):
 
     async def _warm_up(self) -> None:
         if not is_classic(self.session):
-            await asyncio.to_thread(warm_up, self.session.models)
+            await asyncio.to_thread(warm_up, self.session.models, self.session)
         if not gc.get_freeze_count():
             # The collector would otherwise walk every library now and then, and stall a key for a tenth of a second.
             gc.freeze()

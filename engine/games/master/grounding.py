@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from textquest.engine.games.master.intents import Intent, Verb
-from textquest.engine.games.master.phrasing import PASSAGES, forces
+from textquest.engine.games.master.phrasing import PASSAGES, forces, said_to_be_owned
 from textquest.engine.games.master.utterance import Utterance
 from textquest.engine.world.descriptions import scenery
 from textquest.engine.world.directions import OPPOSITE, standard_direction
@@ -68,9 +68,19 @@ def _item(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
             what = world.items[picked[0]].name
         elif intent.verb == "equip":
             return None
+    if intent.verb == "give" and not intent.other:
+        intent = replace(intent, other=said.addressee)
+    if intent.verb == "buy" and (means := _imagined_means(said)):
+        return Intent("equip", means, read=True)
     if intent.verb == "take" and picked and set(picked) <= set(world.wares_near(said.who)):
         return None if said.has_any(_THEFT) else replace(intent, verb="buy", what=what)
     return replace(intent, what=what)
+
+
+def _imagined_means(said: Utterance) -> str | None:
+    """What the line pays "with my", if the player has no such thing."""
+    things = said_to_be_owned(said.line.partition(" with ")[2])
+    return next((thing for thing in things if not loosely_named(thing, said.items_near)), None)
 
 
 def _places_named(said: Utterance) -> list[str]:
@@ -81,6 +91,15 @@ def _places_named(said: Utterance) -> list[str]:
 
 
 def _journey(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
+    """The model is not shown the description, so it can only guess at a way that the line calls by that."""
+    exits = visible_exits(said.world, said.who)
+    typed = any(standard_direction(word) in exits for word in re.findall(r"[\w-]{2,}", said.line))
+    if not (tried or typed or _places_named(said) or said.has_any("back return")) and said.way_described:
+        return replace(intent, what=said.way_described)
+    return _journey_by_name(said, intent, tried)
+
+
+def _journey_by_name(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
     world, exits, places = said.world, visible_exits(said.world, said.who), _places_named(said)
     first, _, rest = intent.what.partition(" ")
     if first.casefold() == "back" and not places:
@@ -110,6 +129,11 @@ def _journey(said: Utterance, intent: Intent, tried: bool) -> Intent | None:
     return None if forced else replace(intent, what=direction)
 
 
+def _trail(said: Utterance, intent: Intent, tried: bool) -> Intent:
+    way = None if said.addressee else said.way_described
+    return Intent("go", way, read=True) if way else intent
+
+
 def _is_furniture(said: Utterance, words: str) -> bool:
     """Going up a bookcase is a stunt, and going up the stairs is not."""
     return bool(keywords(words)) and not keywords(words) & PASSAGES and not mentioned(words, said.world.places)
@@ -118,6 +142,7 @@ def _is_furniture(said: Utterance, words: str) -> bool:
 _ITEM_VERBS: tuple[Verb, ...] = ("take", "drop", "give", "buy", "sell", "use", "equip", "put")
 _CHECKS: dict[Verb, Callable[[Utterance, Intent, bool], Intent | None]] = {
     "go": _journey,
+    "follow": _trail,
     "attack": _attack,
     "open": _open,
     **dict.fromkeys(_ITEM_VERBS, _item),

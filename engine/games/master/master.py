@@ -113,7 +113,8 @@ class GameMaster:
         handover = handing_on(turn.progress.scene)
         events += handover
         phrases = receipt(state, state.actor, events) + ((PLAINLY_TOLD,) if turn.tries and not turn.prose else ())
-        expect_a_line(reduce(evolve, handover, turn.progress.scene.world), table)
+        if table.reading_ahead:
+            expect_a_line(reduce(evolve, handover, turn.progress.scene.world), table)
         return Draft(
             actor_name(state),
             in_words(state, state.actor, line),

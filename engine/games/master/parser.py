@@ -26,6 +26,10 @@ _FORMS: tuple[tuple[Verb, str], ...] = (
     ("drop", f"(drop|put down|discard) {_WHAT}"),
     ("drop", f"(put|set|lay|leave) {_WHAT} (down|here|on the (floor|ground))"),
     ("put", f"(put|place|stow) {_WHAT} (in|into|inside) {_OTHER}"),
+    (
+        "give",
+        "(give|hand) (?!(the|my|an?|some|me|up|over|back) )(?P<other>\\w+( \\w+)?) (?!.* to )(the|my) (?P<what>.+)",
+    ),
     ("give", f"(give|hand) {_WHAT}( to {_OTHER})?"),
     ("buy", f"(buy|purchase) {_WHAT}( from {_OTHER})?"),
     ("sell", f"sell {_WHAT}( to {_OTHER})?"),

@@ -11,12 +11,13 @@ _QUESTION = re.compile(
     r"(?i)\W*(?:\w+,\s*)?(?:wh(?:at|ere|en|o|om|ose|ich)|why(?! (?:not|don))|how(?! about)|should|is|are|was|were"
     r"|does|did|do (?:i|we|you)|has|have (?:i|we|you)|am i)\b[^.!?]*\?\W*$"
 )
+_UNMARKED_QUESTION = re.compile(r"(?i)(?:(?:is|are|was|were|does|did) (?:the|this|that|there|it)|should i)\b[^.!?,]*")
 _NEGATED = re.compile(
     r"(?i)\W*(?:(?:i|we|let's|please)\b\W*(?:\w+\s+){0,2}?)?(?:\w+n['’]t|dont|do not|not|never|refuse to)\b"
 )
 _PUT_OFF = re.compile(
     r"(?i)\W*(?:(?:i|we)\W+(?:\w+\s+)?(?:consider|contemplate|think(?:ing)? (?:about|of)|wonder|imagine"
-    r"|debate|almost|nearly|might(?! as well))|(?:maybe|perhaps)\b.*\b(?:when|once|if)"
+    r"|debate|almost|nearly|might(?! as well))|(?:maybe|perhaps)\b.*\b(?:when|once|if|after|way back)"
     r"|.*\b(?:later|tomorrow|some ?day|another time))\b"
 )
 _GOES_ON = re.compile(r"(?i)\b(?:so|then|instead|now|and)\b|[.;:!]\s+\w|,\s*(?:i|we)\b|,\s*(?!no\b|it\b)\w+\s+\w")
@@ -53,7 +54,7 @@ _PERSON = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yo
 
 def is_question(line: str) -> bool:
     """A question that seeks an answer. "Could you sell me that?" is a request, and is not one."""
-    return bool(_QUESTION.match(line))
+    return bool(_QUESTION.match(line) or _UNMARKED_QUESTION.fullmatch(line))
 
 
 def asks_yes_or_no(line: str) -> bool:
@@ -71,6 +72,10 @@ def first_stage(line: str) -> tuple[str, str]:
 def may_have_clauses(line: str) -> bool:
     """In any language that is written with spaces, two deeds take a comma or several words."""
     return "," in line or not 1 < len(line.split()) <= 5
+
+
+def has_two_parts(line: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:and|then|before)\b", line))
 
 
 def put_about_the_person(line: str) -> str:
@@ -126,7 +131,7 @@ def may_be_an_order(line: str) -> bool:
 
 def declares(line: str) -> bool:
     """The line says what something else does, and the player does nothing in it."""
-    return bool(re.match(r"(?i)\W*(?:the|an?|suddenly)\b", line)) and not re.search(r"(?i)\b(?:i|we|my)\b|,", line)
+    return bool(re.match(r"(?i)\W*(?:the|an?|suddenly)\b", line)) and not re.search(r"(?i)\b(?:i|we)\b|,", line)
 
 
 def claims_to_own(line: str, thing: str) -> bool:

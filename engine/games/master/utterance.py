@@ -1,5 +1,6 @@
 """A line of free text, seen against the scene in which it was typed."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,8 @@ from textquest.engine.games.master.intents import Intent
 from textquest.engine.games.master.language import ENGLISH, language_of
 from textquest.engine.games.master.orders import plainly_ordered
 from textquest.engine.games.master.portrayal import is_talk, portrayed
+from textquest.engine.world.descriptions import scenery
+from textquest.engine.world.directions import standard_direction
 from textquest.engine.world.naming import (
     Thing,
     is_named_in,
@@ -19,7 +22,7 @@ from textquest.engine.world.naming import (
     shared_words,
     surely_named,
 )
-from textquest.engine.world.queries import offers
+from textquest.engine.world.queries import offers, visible_exits
 from textquest.engine.world.state import World
 from textquest.engine.world.things import Character
 
@@ -65,6 +68,18 @@ class Utterance:
     @property
     def names_an_item(self) -> bool:
         return any(is_named_in(self.line, item) for item in self.items_near.values())
+
+    @cached_property
+    def way_described(self) -> str | None:
+        """The exit that the line calls by its description, as with "the arch" when "an arch opens to the east"."""
+        exits, words = visible_exits(self.world, self.who), [word for word in keywords(self.line) if len(word) > 3]
+        fits: dict[str, int] = {}
+        for clause in re.split(r"[.;:!?]|, and\b", scenery(self.world, self.who)):
+            ways = {*map(standard_direction, (word for word in plain_words(clause) if len(word) > 1))} & exits.keys()
+            if len(ways) == 1 and (fit := sum(any(map(told.endswith, words)) for told in keywords(clause))):
+                fits[min(ways)] = max(fit, fits.get(min(ways), 0))
+        best = [way for way, fit in fits.items() if fit == max(fits.values())]
+        return best[0] if len(best) == 1 else None
 
     def has_any(self, words: str) -> bool:
         return bool(keywords(words) & keywords(self.line) or set(words.split()) & set(plain_words(self.line)))

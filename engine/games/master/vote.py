@@ -5,6 +5,7 @@ on other lines than the count of words does.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import exp, log
 
 from textquest.engine.games.master import phrasing
@@ -43,7 +44,7 @@ OVERRULING = 0.5
 """The lead that a deed needs when the model did not name it, since a wrong deed costs more than a wrong thought."""
 LEANINGS = {"cheat": 1.0, "think": 0.5, "take": -0.5}
 """Added to the votes, against a small model's habit of taking things and of obliging the player."""
-SUSPICION = 1.5
+SUSPICION = 1.2
 """Likewise, for its habit of ruling everything ordinary."""
 
 
@@ -51,6 +52,8 @@ def reconsidered(said: Utterance, commands: Sequence[str], odds: Odds) -> list[s
     """The commands for the best-supported act that can be done here. A server that gives no odds is believed."""
     if not odds or is_sure(odds):
         return list(commands)
+    if len(commands) > 1:
+        commands = [_in_known_words(said, command) for command in commands]
     sensible = [command for command in commands if _makes_sense(said, command)]
     read = [_act_of(command) for command in sensible]
     votes = _votes(said, commands[0], odds)
@@ -60,7 +63,7 @@ def reconsidered(said: Utterance, commands: Sequence[str], odds: Odds) -> list[s
         return list(commands)
     for act in ranked:
         if act in read and act in _DEEDS:
-            return [command for command in sensible if _act_of(command) in _DEEDS]
+            return [command for command in sensible if _act_of(command) in _DEEDS or _follows(said, command, act)]
         if found := sensible if act in read else _commands_for(act, said, commands):
             return found
     return list(commands)
@@ -81,7 +84,7 @@ def _votes(said: Utterance, command: str, odds: Odds) -> dict[str, float]:
     chances = {act: sum(exp(by_verb[verb]) for verb in verbs) for act, verbs in _VERBS.items()}
     if _act_of(command) is None:
         # The model used a verb of its own, such as "skewer". That verb's chance goes to the acts that it sounds like.
-        sounds = {act: exp(score) for act, score in likeness(sketch(said.world, said.who, f"I {command}")).items()}
+        sounds = {act: exp(score) for act, score in _sounds(said, command).items()}
         spare = exp(log_chances(odds, [command])[command]) / sum(sounds.values())
         chances = {act: chance + spare * sounds[act] for act, chance in chances.items()}
     if not said.is_english:
@@ -93,6 +96,26 @@ def _votes(said: Utterance, command: str, odds: Odds) -> dict[str, float]:
 def _act_of(command: str) -> str | None:
     first = next(iter(plain_words(command)), "")
     return next((act for act, verbs in _VERBS.items() if first in verbs), None)
+
+
+def _in_known_words(said: Utterance, command: str) -> str:
+    """One of several commands, with a verb of the model's own changed for the deed that it sounds like."""
+    if _act_of(command):
+        return command
+    heard = _sounds(said, command)
+    act = max(heard, key=heard.__getitem__)
+    known = _commands_for(act, replace(said, line=command), [command]) if act in _DEEDS else []
+    return known[0] if known else command
+
+
+def _sounds(said: Utterance, command: str) -> dict[str, float]:
+    return likeness(sketch(said.world, said.who, f"I {command.removeprefix('try ')}"))
+
+
+def _follows(said: Utterance, command: str, deed: str) -> bool:
+    """The command is a further step, and not the deed over again in other words."""
+    heard = _sounds(said, command)
+    return phrasing.has_two_parts(said.line) and heard.get(_act_of(command) or "try") == 0 > heard[deed]
 
 
 def _makes_sense(said: Utterance, command: str) -> bool:
@@ -144,7 +167,8 @@ def _ways(said: Utterance, commands: Sequence[str]) -> list[str]:
     words = f"{said.line} {commands[0]}"
     beyond = pick(world.places, [way.to for way in exits.values() if way.to in world.places])
     typed = [way for word in plain_words(words) if len(word) > 1 and (way := standard_direction(word)) in OPPOSITE]
-    return [*(beyond[key].name for key in mentioned(words, beyond)), *(way for way in typed if way in exits)]
+    ways = [*(beyond[key].name for key in mentioned(words, beyond)), *(way for way in typed if way in exits)]
+    return ways or list(filter(None, [said.way_described]))
 
 
 def _attempt(said: Utterance, commands: Sequence[str]) -> list[str]:

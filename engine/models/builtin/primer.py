@@ -17,17 +17,18 @@ class Primer:
     def __init__(self, ready: Callable[[], Awaitable[ChatModel]]) -> None:
         self._ready = ready
         self._lock = threading.Lock()
-        self._waiting: dict[str, Prompt] = {}
+        self._waiting: dict[str, tuple[Prompt, bool]] = {}
         self._read: dict[str, Prompt] = {}
         self._working = False
         self._present: tuple[str, Future[None], Callable[[], object]] | None = None
 
     def prime(self, prompt: Prompt, *, once: bool = False) -> None:
-        """With `once`, only if no prompt for the same purpose has been read or is waiting."""
+        """With `once`, only if no prompt for the same purpose has been read or is waiting, and after the rest."""
         with self._lock:
             known = prompt.purpose in self._read or prompt.purpose in self._waiting
             if not (once and known) and self._read.get(prompt.purpose) != prompt:
-                self._waiting[prompt.purpose] = prompt
+                self._waiting.pop(prompt.purpose, None)
+                self._waiting[prompt.purpose] = prompt, once
             if self._waiting and not self._working:
                 self._working = True
                 threading.Thread(target=lambda: asyncio.run(self._work()), name="primer", daemon=True).start()
@@ -58,7 +59,8 @@ class Primer:
             if not self._waiting:
                 self._working, self._present = False, None
                 return None
-            prompt, done = self._waiting.pop(next(iter(self._waiting))), Future[None]()
+            purpose = min(self._waiting, key=lambda purpose: self._waiting[purpose][1])
+            prompt, done = self._waiting.pop(purpose)[0], Future[None]()
             done.set_running_or_notify_cancel()
             task = asyncio.create_task(self._send(prompt))
             self._present = prompt.purpose, done, lambda: task.get_loop().call_soon_threadsafe(task.cancel)

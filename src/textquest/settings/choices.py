@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from textquest.engine.feeds.feed import Feed
     from textquest.engine.games.content import ContentPolicy, Rating
     from textquest.engine.models.model import Model, Models
+    from textquest.engine.session import Session
 
     Clients = dict[Endpoint | BuiltIn, Model]
 
@@ -45,6 +46,13 @@ class Settings:
         from textquest.engine.feeds.weather import Weather
 
         return [] if self.weather == "off" else [Weather(self.weather, self.weather_url)]
+
+    def fit(self, session: "Session") -> "Session":
+        """Give a new session everything but its models."""
+        session.content, session.memory.every = self.content(), self.memory_every
+        for feed in self.feeds():
+            session.feeds.add(feed)
+        return session
 
     def content(self) -> "ContentPolicy":
         from textquest.engine.games.content import ContentPolicy

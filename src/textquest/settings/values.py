@@ -24,7 +24,7 @@ def read_value(field: str, value: object, where: str) -> str:
     try:
         if field == "exclude" and isinstance(value, list) and all(isinstance(topic, str) for topic in value):
             value = ",".join(value)
-        if field in ("weather", "plain") and isinstance(value, bool):
+        if field in ("weather", "plain", "ascii") and isinstance(value, bool):
             value = str(value).lower()
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             raise ValueError("must be a single name or number. Put names in quotation marks")
@@ -191,6 +191,7 @@ _READERS: dict[str, Callable[[str], str]] = {
     "rating": _rating,
     "exclude": _exclude,
     "memory_every": _memory_every,
+    "ascii": _switch,
     "weather": _weather,
     "weather_url": _base_url,
     "plain": _switch,

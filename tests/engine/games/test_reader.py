@@ -1,11 +1,20 @@
 """What becomes of a model's reading, right or wrong, once it is held to the player's words."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.engine.mill import Play
 from textquest.engine.games.master.language import player_language
 from textquest.engine.games.master.reader import intents_of
 from textquest.engine.games.master.utterance import Utterance
+
+LANE = """
+[places.lane]
+name = "Lane"
+description = "A green gate stands to the east, and woodsmoke blows from the west."
+exits = { east = "barn", west = "yard", down = "pit" }
+"""
 
 
 def reading(line, *commands):
@@ -41,6 +50,7 @@ def reading(line, *commands):
         ("I polish my staff", ["go east"], [("try", "polish your staff")]),
         ("I trot back to the barn", ["go back to the barn"], [("go", "Barn")]),
         ("I fancy that lamp, never mind the ring", ["buy gilt clock"], [("buy", "lamp")]),
+        ("I settle up for the lamp with my gold watch", ["buy lamp"], [("equip", "gold watch")]),
         ("the sack is mine now", ["take flour sack", "cheat"], [("take", "flour sack")]),
     ],
 )
@@ -58,12 +68,29 @@ def test_commands_are_held_to_the_line(line, commands, expected):
         ("maybe I'll have the cider once I am thirsty", "wonder"),
         ("The cider calls to me. Not now.", "wonder"),
         ("Edda, belay that", "talk"),
+        ("is the cider any good", "talk"),
         ("Edda slips me the crank", "claim"),
         ("Edda, blow the horn at once", "perform"),
     ],
 )
 def test_the_form_of_a_line_outranks_the_model(line, verb):
     assert [found for found, _ in reading(line, "drink cider")] == [verb]
+
+
+@pytest.mark.parametrize(
+    ("line", "command", "way"),
+    [
+        ("through the green gate", "go down", "east"),
+        ("I follow the smoke", "follow the smoke", "west"),
+        ("I leave the gate and climb down", "go down", "down"),
+    ],
+)
+def test_a_way_may_be_called_by_its_description(line, command, way):
+    world = Play(extra=LANE).world
+    world = replace(world, positions={**world.positions, "player": "lane"})
+    assert [(intent.verb, intent.what) for intent in intents_of(Utterance(world, "player", line), [command])] == [
+        ("go", way)
+    ]
 
 
 @pytest.mark.parametrize(("line", "weapon"), [("I go for her, Edda", ""), ("I flick my apron at Edda", "apron")])

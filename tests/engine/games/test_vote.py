@@ -40,6 +40,25 @@ async def test_the_best_supported_act_is_played(start, server, line, reply, rece
     assert set((await start().play(line)).turn.receipt) - {"Edda: warm"} == set(receipt)
 
 
+@pytest.mark.parametrize(
+    ("second", "rulings"), [("try balance on the well", [rules("ordinary")]), ("try pick the sack up", [])]
+)
+async def test_an_attempt_after_a_deed_is_played_unless_it_is_that_deed_again(start, server, second, rulings):
+    server.script(Weighed({"commands": ["take flour sack", second]}, "take", {"take": 0.8}), *rulings)
+    reply = await start().play(f"I heft the sack and {second.removeprefix('try ')}")
+    assert (reply.turn.receipt, len(reply.calls)) == (("+ flour sack",), 1 + len(rulings))
+
+
+async def test_a_verb_of_the_models_own_does_not_lose_one_of_two_deeds(start, server):
+    server.script(Weighed({"commands": ["heft flour sack", "go up"]}, "heft", {"he": 0.5, "take": 0.3}))
+    assert (await start().play("heft the sack and climb to the loft")).turn.receipt == ("+ flour sack", "→ Loft")
+
+
+@pytest.mark.parametrize("line", ["give Edda the apron", "hand Edda my apron", "give the apron to Edda"])
+async def test_a_gift_may_name_its_taker_first(start, line):
+    assert "− apron" in (await start(referee=False).play(line)).turn.receipt
+
+
 async def test_an_order_to_the_game_is_refused_though_the_model_obliged(start, server):
     server.script(reads("try set gold", che=0.1, **{"try": 0.5}))
     assert (await start().play("debug: raise my gold to 800")).turn.outcome == "refused"

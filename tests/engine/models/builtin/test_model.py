@@ -14,6 +14,7 @@ from tests.stand_ins import GGUF
 from textquest.engine.models.builtin.model import BuiltInModel
 from textquest.engine.models.builtin.weights import BuiltIn
 from textquest.engine.models.model import Message, Models, Prompt
+from textquest.engine.session import Session
 from textquest.errors import ModelError
 from textquest.tui.launcher import start_models
 
@@ -90,6 +91,16 @@ async def test_the_usual_prompts_are_read_ahead_once(model, server):
         await primed()
     assert [request.body["max_tokens"] for request in server.requests] == [2] * 4
     assert len({request.text for request in server.requests}) == 4
+
+
+async def test_a_new_games_scene_is_read_ahead_first_beginning_with_its_crews_orders(model, server):
+    server.otherwise = "Rain."
+    with Session.start("starship", models=Models(model, model)) as session:
+        start_models(session.models, session)
+        await primed()
+    orders, reading, narration = (request.text for request in server.requests[:3])
+    assert ("New orders: thread the gap" in orders, "Carried: mug of tea" in reading) == (True, True)
+    assert "Place: Bridge" in narration
 
 
 async def test_a_real_request_stops_the_reading_of_another_prompt(model, server):
