@@ -267,6 +267,7 @@ def test_a_folder_called_dotenv_is_ignored(load):
         ({"dotenv": "TEXTQUEST_TIMEOUT=0"}, r"TEXTQUEST_TIMEOUT in .*\.env"),
         ({"dotenv": "TEXTQUEST_API_KEY: SECRET"}, r"Cannot read TEXTQUEST_API_KEY in .*\.env"),
         ({"toml": "x = 1\napi_key = SECRET\n"}, r'settings\.toml is not valid TOML: .*line 2.* api_key = "value"'),
+        ({"toml": 'ascii = "maybe"'}, r"ascii in .*settings\.toml .*true or false"),
         ({"toml": "model = true"}, r"model in .*settings\.toml must be"),
         ({"toml": 'baseurl = "x"'}, "Did you mean base_url"),
         ({"toml": '[narrator]\nmodle = "x"'}, r"narrator\.modle .* Did you mean model"),

@@ -116,6 +116,7 @@ def figures(run: Run, trials: Sequence[Trial]) -> list[Figure]:
         *(_mean("Prose", _FLAWS[flaw], "%", trials, _flawed(flaw)) for flaw in FLAWS),
         *_judge_figures(run),
         _median("first word", "s", (trial.first_word_seconds for trial in trials)),
+        _median("first word of prose", "s", filter(None, (trial.first_prose_seconds for trial in trials))),
         _median("whole turn", "s", (trial.seconds for trial in trials)),
         _median("outside the model", "ms", (1000 * trial.engine_seconds for trial in trials)),
         _mean("Cost of a turn", "calls", "", trials, _calls),

@@ -40,6 +40,7 @@ class Trial(BaseModel):
     prompt_tokens: int
     reply_tokens: int
     first_word_seconds: float
+    first_prose_seconds: float | None = None
     seconds: float
     engine_seconds: float
 
@@ -47,10 +48,15 @@ class Trial(BaseModel):
 @dataclass
 class _Stopwatch(Listener):
     first_word: float | None = None
+    first_prose: float | None = None
+
+    def on_outcome(self, text: str) -> None:
+        self.first_word = self.first_word or time.perf_counter()
 
     def on_text(self, text: str) -> None:
-        if self.first_word is None and sentences(text):
-            self.first_word = time.perf_counter()
+        if self.first_prose is None and sentences(text):
+            self.first_prose = time.perf_counter()
+            self.on_outcome(text)
 
 
 async def try_case(case: Case, number: int, repeat: int, design: Design, table: Table) -> Trial:
@@ -87,6 +93,7 @@ async def try_case(case: Case, number: int, repeat: int, design: Design, table: 
         prompt_tokens=sum(call.prompt_tokens for call in calls),
         reply_tokens=sum(call.reply_tokens for call in calls),
         first_word_seconds=(watch.first_word or ended) - started,
+        first_prose_seconds=watch.first_prose and watch.first_prose - started,
         seconds=ended - started,
         engine_seconds=max(ended - started - sum(call.seconds for call in calls), 0),
     )

@@ -57,6 +57,9 @@ class Listener:
     def on_stage(self, stage: str) -> None:
         """A word for the work in hand, such as `reading`, `ruling`, `inventing` or `narrating`."""
 
+    def on_outcome(self, text: str) -> None:
+        """What has happened, in the engine's words, which may be shown until the narrator's begin."""
+
     def on_text(self, text: str) -> None:
         """The whole prose so far. It starts again when the narrator does."""
 

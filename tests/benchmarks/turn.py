@@ -15,7 +15,7 @@ from statistics import median, quantiles
 
 from langgraph.graph import START, StateGraph
 
-from textquest.engine.models.model import Models, Prose
+from textquest.engine.models.model import Call, Models, Prose
 from textquest.engine.scenarios.bundled import bundled
 from textquest.engine.session import Session
 
@@ -27,9 +27,12 @@ class Instant:
     name, context_tokens, command = "instant", 4096, "wait"
 
     async def ask(self, prompt, shape, log, check=None):
-        answers = {"order": {"means": "talk", "order": "none"}, "read": {"commands": [self.command]}}
+        answers = {"order": {"order": "none"}, "read": {"commands": [self.command]}}
         ruling = {"tool": "", "kind": "ordinary", "aim": "nothing", "difficulty": "easy", "risk": "nothing"}
         idea = {"name": f"nook {time.perf_counter_ns()}", "description": "It is small and dim."}
+        # It is never sure, so every answer goes to a vote.
+        first = {"order": "none", "rule": "ordinary"}.get(prompt.purpose, self.command.split()[0])
+        log.append(Call(prompt.purpose, self.name, (), "", odds=((first, 0.9), ("try", 0.05))))
         return shape.model_validate((answers | {"rule": ruling}).get(prompt.purpose, idea))
 
     async def tell(self, prompt, log, on_text=None):

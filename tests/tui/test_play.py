@@ -65,6 +65,20 @@ async def test_the_screen_lives_while_prose_streams_and_escape_cancels_the_turn(
         assert not any(words in ui.text for words in ("The leaves", "straggler", "narrating", "Quit textquest?"))
 
 
+async def test_the_outcome_stands_on_the_screen_until_prose_takes_its_place(screen, game):
+    async with screen() as ui:
+        await ui.say("wait here", wait=False)
+        await game.waiting.wait()
+        game.listener.on_outcome("You take the bow.")
+        game.listener.on_text("")
+        await ui.draw()
+        assert "You take the bow." in ui.text
+        game.listener.on_text("The yew is smooth")
+        await ui.draw()
+        assert ("You take the bow." in ui.text, "The yew is smooth" in ui.text) == (False, True)
+        await ui.press("escape")
+
+
 async def test_a_line_typed_during_a_turn_waits_and_outlives_its_failure(screen, game):
     async with screen() as ui:
         await ui.say("wait and fail", wait=False)

@@ -263,14 +263,19 @@ class _Progress(Listener):
 
     def __init__(self, line: str, board: Board, flight: Worker[None]) -> None:
         self._line, self._board, self._flight = line, board, flight
+        self._outcome = ""
 
     def on_stage(self, stage: str) -> None:
         if not self._flight.is_cancelled:
             self._board.pulse.show(stage)
 
+    def on_outcome(self, text: str) -> None:
+        self._outcome = text
+        self.on_text("")
+
     def on_text(self, text: str) -> None:
         if not self._flight.is_cancelled:
-            self._board.story.stream(Passage(text, self._line))
+            self._board.story.stream(Passage(text or self._outcome, self._line))
 
 
 def _opener(line: str) -> bool:

@@ -24,6 +24,7 @@ _CLAIMS = {
         r"you (?:open|unlock|use|drink)|(?:now|comes) open|manage to (?:open|light)"
     ),
     r"\b(?:no use|fail(?:s|ed|ure)?|in vain|to no avail|won't budge|unable to|you can(?:'t|not))\b": _FAILED,
+    r"\byou (?:don't|do not|never) (?:take|drop|buy|eat|drink|give)\b|(?:'s| is|'re| are) not there\b": _FAILED,
     r"\byou (?:manage|succeed)\b": r"\A(?!.*(?:but you fail|and miss\b|no such|not oblige))",
     r"\b(?:dies|(?:is|falls|drops|lies) dead|lifeless|goes limp|you kill)\b": r"does not rise",
     r"\b(?:bites|slashes|cuts|stabs|strikes|hits|rakes|sinks? into|slams? into) (?:you|your)\b|\byou bleed": _WOUNDED,

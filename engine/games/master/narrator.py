@@ -147,6 +147,8 @@ class Narration:
             return fault is not None
 
         table.listener.on_stage("narrating")
+        if self._is_plain_narration:
+            table.listener.on_outcome(facts)
         told = await tell_within_context(model, partial(self.prompt_for, facts, temperature), table, on_text)
         prose, fault = editor.edit(told.text, finished=True)
         if fault not in (None, LONG_ENOUGH) and table.calls:

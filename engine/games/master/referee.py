@@ -75,6 +75,8 @@ async def rule_on_attempt(world: World, who: str, line: str, gap: Gap, model: Mo
     ask = replace(ask, weighed="" if model.context_tokens >= ROOMY else "kind")
     judgement = await model.ask(ask, Judgement, table.calls)
     deed = gap.intent.what or phrasing.own_deed(line) or f"make use of {the(gap.intent.other)}"
+    # "You manage to find it" would promise what only the rules can give.
+    deed = re.sub(r"^(?:find|discover)\b", "look for", deed)
     tool = _tool(world, who, line, judgement.tool or gap.intent.other)
     if is_far_fetched(Utterance(world, who, line), judgement.kind, table.last_odds):
         powerless = f"You try to {deed}, but you have no such power. Nothing happens."

@@ -14,6 +14,9 @@ class Heard(Listener):
     def __init__(self):
         self.texts = []
 
+    def on_outcome(self, text):
+        self.outcome = text, list(self.texts)
+
     def on_text(self, text):
         self.texts.append(text)
 
@@ -22,6 +25,7 @@ async def test_prose_streams_and_the_receipt_stays_the_engines(start, server):
     server.script(Say(["You lift ", "the sack. ", "It is heavy."]))
     heard = Heard()
     reply = await start(narrator=True).play("take sack", heard)
+    assert heard.outcome == ("You take the flour sack.", [])
     assert (heard.texts[0].strip()[:3], len(set(heard.texts)) > 1) == ("You", True)
     assert (reply.text, reply.turn.receipt) == ("You lift the sack. It is heavy.", ("+ flour sack",))
 
@@ -157,6 +161,9 @@ async def test_an_excluded_topic_never_shows_in_prose_even_while_it_streams(star
         ("You hit the rat with the staff. The rat attacks, and wounds you.", "Its teeth miss by inches.", True),
         ("You buy the tonic from Edda for 4 gold.", "She hands over the coins.", True),
         ("You take the sack.", "You carry it back to the mill.", True),
+        ("You take the sack.", "You gather it, but you don't take the sack.", True),
+        ("You take the sack.", "You reach for it, but it's not there.", True),
+        ("You search carefully. You find nothing new.", "The key is not there.", False),
         ("You manage to leave a chalk mark.", "You leave a white smear on the post.", False),
         ("You wait, and time passes.", '"You find a way," Edda mutters, "or you fail."', False),
     ],

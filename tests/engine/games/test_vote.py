@@ -90,6 +90,11 @@ async def test_a_doubtful_ruling_on_magic_is_put_to_the_same_vote(start, server,
     assert (await start().play(line)).turn.outcome == outcome
 
 
+async def test_an_attempt_to_find_is_told_as_looking(start, server):
+    server.script({"commands": ["try find a coin in the well"]}, rules("ordinary"))
+    assert (await start().play("any coins down there, I have a grope")).text == "You look for a coin in the well."
+
+
 @pytest.mark.parametrize("line", ["I batter the store door", "I try to pick the lock of the store"])
 async def test_forcing_a_lock_is_a_hard_roll_to_open_it_whatever_aim_was_ruled(start, server, line):
     server.script({"commands": ["try something"]}, rules("ordinary"))
