@@ -2,13 +2,17 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: play test lint
+.PHONY: play test test-model lint
 
 play: $(VENV)/.play
 	@$(BIN)/textquest $(ARGS)
 
 test: $(VENV)/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+test-model: $(VENV)/.dev
+	$(BIN)/pip install --quiet --editable '.[local]'
+	$(BIN)/pytest tests/real_model $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -15,6 +15,8 @@ _SLOTS = 2
 # The server looks at its other requests, and for a cancellation, only between batches.
 _BATCH_TOKENS = 128
 _MOST_CACHE_MIB = 4096
+# The share of a prompt that a slot must hold. At 0 the server passes over the slot that has just read it.
+_SAME_KIND = 0.5
 _NO_FLASH_ATTENTION = 0
 
 
@@ -44,8 +46,8 @@ def _serve(orders: dict[str, Any]) -> Any:
     params.n_batch = params.n_ubatch = _BATCH_TOKENS
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
     # There are more kinds of prompt than slots. A prompt that leaves its slot waits in this cache, but the server
-    # skips the cache when it takes a slot for a near match, so it is told to see no likeness between prompts.
-    params.cache_ram_mib, params.slot_prompt_similarity = _cache_mib(), 0.0
+    # skips the cache when it takes a slot for a near match, so only a prompt of the same kind may count as one.
+    params.cache_ram_mib, params.slot_prompt_similarity = _cache_mib(), _SAME_KIND
     if all(device["name"] in ("CPU", "BLAS") for device in xllamacpp.get_device_info()):
         # On a processor alone, flash attention halves the speed of writing after a long prompt.
         params.flash_attn_type = _NO_FLASH_ATTENTION
