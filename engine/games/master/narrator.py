@@ -12,7 +12,7 @@ from textquest.engine.games.master.language import ENGLISH, player_language
 from textquest.engine.games.master.outside import outside_line
 from textquest.engine.games.master.portrayal import portrayal, portrayed
 from textquest.engine.games.master.prose import LONG_ENOUGH, Editor, whole_sentences
-from textquest.engine.games.master.recollection import recollect, recollect_for, tell_within_context
+from textquest.engine.games.master.recollection import knows_of, recollect, recollect_for, tell_within_context
 from textquest.engine.models.model import ROOMY, Model, Prompt
 from textquest.engine.models.promptbook import prompt
 from textquest.engine.models.tokens import estimate_prompt_tokens
@@ -91,6 +91,7 @@ class Narration:
         moved = telling.before.positions[telling.actor] != telling.after.positions[telling.actor]
         unanswered = telling.after is telling.before and phrasing.asks_yes_or_no(telling.line)
         unanswered = unanswered and self._is_plain_narration and not self._able
+        unanswered = unanswered and not knows_of(telling.after, telling.line, self._table)
         plain = (moved and len(self._retold) == 1) or (telling.outcome == "refused" and not witty) or unanswered
         return bool(self._retold) and (self._translating or not plain)
 

@@ -49,6 +49,11 @@ def recollect(world: World, who: str, line: str, table: Table, budget: int) -> R
     return Recollection(" ".join([*constant, *pins, *summary, *still_open]), " ".join([*keyed, *turns, *traces[::-1]]))
 
 
+def knows_of(world: World, line: str, table: Table) -> bool:
+    """Lore or an old turn bears on the line."""
+    return bool(lorebook(world.scenario.lore).named_in([line]) or table.memory.search(line, STORY))
+
+
 def recollect_for(world: World, character: str, line: str, table: Table, budget: int) -> str:
     """What one character saw, was told or answered, and no longer has among their latest memories.
 
